@@ -1,0 +1,1 @@
+"""Runs the experiments: config -> plan -> session -> log."""

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+REFERENCE_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Reference values and other people's data, which are not part of this repository."""
+    if not REFERENCE_DATA.is_dir():
+        pytest.skip("needs the reference and public data in ../shared/data")
+    return REFERENCE_DATA
+
+
+@pytest.fixture(scope="session")
+def twochoice():
+    """Runs the command as a user would, and fails on a traceback or an unexpected exit code."""
+
+    def run(*arguments, fails=False, **options):
+        command = [sys.executable, "-m", "twochoice_lab", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert bool(done.returncode) == fails, done.stdout + done.stderr
+        return done
+
+    return run
