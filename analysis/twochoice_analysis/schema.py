@@ -58,6 +58,8 @@ class RunInfo(BaseModel):
     """The columns that the design varies."""
     window_s: tuple[float, float] | None = None
     """The response times to analyse, ends included. It ends no later than any deadline."""
+    deadline_s: float | None = None
+    """When an unanswered trial ended, if the design has a deadline."""
     planned_trials: int | None = None
     """In the whole session, over all its runs."""
     config: dict[str, Any]

@@ -1,0 +1,79 @@
+"""The likelihood of trials under either model, with contaminants and a window of times.
+
+A proportion c of trials are contaminants: either response, at a time that is uniform over the
+range observed. The rest come from the process, given that it ended inside the window.
+"""
+
+from math import inf
+
+import numpy as np
+
+from twochoice_analysis.passage import ST2, TER, closed_form
+from twochoice_analysis.passage.distribution import Responses
+
+Window = tuple[float, float]
+MOST_CONTAMINANTS = 0.5
+LEAST_CONTAMINANTS = 1e-9  # when estimated; at zero, one stray trial would make a wall
+LEAST_SPREAD = 1e-4  # of eta, sz or st when free, so that its derivative exists
+LEAST_PROBABILITY = 1e-150  # so that a squared score is still a float
+
+
+class Observations:
+    """Answered trials inside the window, each in a cell."""
+
+    def __init__(
+        self, cell: np.ndarray, upper: np.ndarray, rt: np.ndarray, window: Window | None = None
+    ) -> None:
+        self.responses = Responses(cell, upper, rt)
+        self.window = window
+        self.fastest, self.slowest = self.responses.rt.min(), self.responses.rt.max()
+        self.stray_density = 0.5 / max(self.slowest - self.fastest, 1e-3)
+
+    def scores(self, cells: np.ndarray, contaminants: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each trial's log-likelihood, and its derivatives by the cell's seven and by c."""
+        density = self.responses.density(cells)
+        cell = self.responses.cell
+        likelihood, slopes = self.mix(density, cell, self.stray_density, cells, contaminants)
+        slopes /= likelihood[:, None]
+        return np.log(likelihood), slopes
+
+    def mix(
+        self,
+        process: np.ndarray,
+        cell: np.ndarray,
+        stray: np.ndarray | float,
+        cells: np.ndarray,
+        contaminants: float,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Mixes a kernel result with the contaminants' share of the same event."""
+        value, slopes = process[:, 0], np.empty_like(process)
+        if self.window is None:
+            np.multiply(process[:, 1:], 1 - contaminants, out=slopes[:, :-1])
+        else:
+            inside = mass_inside(cells, self.window).take(cell, axis=0)
+            value = value / inside[:, 0]
+            inside[:, 1:] *= value[:, None]
+            scale = (1 - contaminants) / inside[:, :1]
+            np.multiply(process[:, 1:] - inside[:, 1:], scale, out=slopes[:, :-1])
+        slopes[:, -1] = stray - value
+        mixed = (1 - contaminants) * value + contaminants * stray
+        return np.maximum(mixed, LEAST_PROBABILITY), slopes
+
+
+def mass_inside(cells: np.ndarray, window: Window) -> np.ndarray:
+    """Each cell's chance of a response inside the window, then its derivatives."""
+    low, high = window
+    n = len(cells)
+    if high == inf or closed_form.survival_applies(cells, high):
+        mass = (
+            -Responses.everywhere(n, high).survival(cells) if high < inf else np.zeros((2 * n, 8))
+        )
+        mass[:n, 0] += 1
+    else:
+        mass = Responses.everywhere(n, high).cumulative(cells)
+    if low > (cells[:, TER] - np.sqrt(cells[:, ST2]) / 2).min():
+        mass -= Responses.everywhere(n, low).cumulative(cells)
+    mass = mass[:n] + mass[n:]
+    # Below this the kernel's absolute error would show, and a fit could chase it.
+    mass[mass[:, 0] < 1e-4] = [1e-4] + [0.0] * 7
+    return mass

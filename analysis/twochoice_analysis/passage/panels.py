@@ -1,0 +1,124 @@
+"""The density as polynomials on panels of time, whose integrals all trials of a cell share.
+
+A panel is short enough that the density changes by a bounded factor across it. So the error is
+relative, and the leading edge and the far tail keep their digits for a likelihood.
+"""
+
+from math import inf, pi, sqrt
+
+import numpy as np
+from numpy.polynomial import legendre, polynomial
+
+from twochoice_analysis.passage.compiler import compiled
+from twochoice_analysis.passage.density import NEGLIGIBLE, density
+
+NODES = 12
+TERMS = NODES + 2  # room to integrate twice
+CHANNELS = 6  # the density and its five derivatives
+MOST_PANELS = 600
+LOG_CHANGE = 3.5  # of the density across a panel
+TIME_RATIO = 2.2  # of a panel's ends
+UNDERFLOW = 600.0  # an exponent near the least that a float can hold
+
+POINTS, WEIGHTS = legendre.leggauss(NODES)
+
+
+def _integrating_matrices() -> np.ndarray:
+    """Entry n turns values at POINTS into the powers of their (n + 1)-fold integral from -1."""
+    interpolate = np.linalg.inv(polynomial.polyvander(POINTS, NODES - 1))
+    matrices = np.zeros((2, NODES, TERMS))
+    for n in range(2):
+        matrices[n, :, : NODES + n + 1] = polynomial.polyint(interpolate, n + 1, lbnd=-1).T
+    return matrices
+
+
+INTEGRATE = _integrating_matrices()
+
+
+@compiled
+def onset(a: float, v: float, nearest: float, eta2: float, first: float) -> float:
+    """A time before which there is no mass to speak of, beside the mass up to time `first`."""
+    nearest = max(nearest, 1e-9 * a)
+    depth = min(nearest * nearest / (2 * first), UNDERFLOW)
+    return nearest * nearest / (2 * (depth + NEGLIGIBLE + nearest * (abs(v) + 3 * sqrt(eta2))))
+
+
+@compiled
+def lay_edges(
+    edges: np.ndarray,
+    start: float,
+    stop: float,
+    depth: float,
+    a: float,
+    v: float,
+    z: float,
+    eta2: float,
+    sz: float,
+) -> int:
+    """Lays panels from `start` until past `stop`, or the tail is below exp(-depth); counts them."""
+    nearest, farthest = max(z - sz / 2, 1e-9 * a), z + sz / 2
+    escape = pi * pi / (2 * a * a)
+    drift2 = max((v - eta2 * nearest) ** 2, (v - eta2 * farthest) ** 2)
+    t, count = start, 0
+    edges[0] = t
+    while t < stop and count < MOST_PANELS:
+        spread = 1 + eta2 * t
+        overshoot = max(abs(v) * t - farthest, 0.0)
+        if max(escape * t, overshoot * overshoot / (2 * t * spread)) > depth:
+            break
+        rise = 1 / t - 2 * LOG_CHANGE / (nearest * nearest)
+        fall = t + LOG_CHANGE / (escape + drift2 / (2 * spread * spread))
+        t = min(t * TIME_RATIO, fall, 1 / rise if rise > 0 else inf)
+        count += 1
+        edges[count] = t
+    return count
+
+
+@compiled
+def fill(
+    table: np.ndarray,
+    panel: int,
+    left: float,
+    right: float,
+    below: np.ndarray,
+    cumulative: bool,
+    a: float,
+    v: float,
+    z: float,
+    eta2: float,
+    sz: float,
+) -> None:
+    """Stores the integral from `left` of the density, or of the distribution function.
+
+    `below` is the distribution function at `left`, and is moved on to `right`.
+    """
+    half = (right - left) / 2
+    table[panel] = 0.0
+    for channel in range(CHANNELS if cumulative else 0):
+        table[panel, channel, 0] = table[panel, channel, 1] = below[channel] * half
+    for node in range(NODES):
+        values = density(left + half * (1 + POINTS[node]), a, v, z, eta2, sz)
+        for channel in range(CHANNELS):
+            value = values[channel] * half
+            if cumulative:
+                below[channel] += value * WEIGHTS[node]
+                value *= half
+            for term in range(TERMS):
+                table[panel, channel, term] += value * INTEGRATE[int(cumulative), node, term]
+
+
+@compiled
+def read(
+    table: np.ndarray, panel: int, x: float
+) -> tuple[float, float, float, float, float, float, float]:
+    """Each channel's integral up to x in (-1, 1), and then the first one's slope in x."""
+    c0 = c1 = c2 = c3 = c4 = c5 = slope = 0.0
+    for term in range(TERMS - 1, -1, -1):  # by hand, so that the sums stay in registers
+        slope = slope * x + c0
+        c0 = c0 * x + table[panel, 0, term]
+        c1 = c1 * x + table[panel, 1, term]
+        c2 = c2 * x + table[panel, 2, term]
+        c3 = c3 * x + table[panel, 3, term]
+        c4 = c4 * x + table[panel, 4, term]
+        c5 = c5 * x + table[panel, 5, term]
+    return c0, c1, c2, c3, c4, c5, slope
