@@ -1,17 +1,18 @@
 """What a family of models hands to the report, and the steps by which it gets there."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
-import pandas as pd
-
-from twochoice_analysis.cohort import Cohort
-
 if TYPE_CHECKING:
     import matplotlib.figure
+    import pandas as pd
 
-Tables = dict[str, pd.DataFrame]
+    from twochoice_analysis.cohort import Cohort
+
+Tables = dict[str, "pd.DataFrame"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Figure:
     name: str
     caption: str
     frame: pd.DataFrame
-    draw: Callable[[pd.DataFrame], "matplotlib.figure.Figure"]
+    draw: Callable[[pd.DataFrame], matplotlib.figure.Figure]
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""`analyse`: logs -> cohorts -> quality -> fits -> files, cached and in parallel."""

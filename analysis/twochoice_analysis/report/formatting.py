@@ -1,0 +1,87 @@
+"""Numbers and tables as people read them. Saved tables keep every digit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool, is_bool_dtype, is_numeric_dtype
+
+BLANK = "–"
+DIGITS = 3
+MOST_DECIMALS = 4
+MOST_NAMED = 8
+UNITS = ("s", "ms", "percent")
+CAPITALS = {"rt", "se", "sd", "aic", "bic", "ci", "rsi", "gg", "pes"}
+
+
+@dataclass(frozen=True)
+class ShownColumn:
+    heading: str
+    numeric: bool
+    cells: list[str]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def milliseconds(window_s: tuple[float, float]) -> str:
+    return f"{1000 * window_s[0]:,g} to {1000 * window_s[1]:,g} ms"
+
+
+def named(names: Sequence[str]) -> str:
+    """`a, b and c`, cut short if there are many."""
+    if len(names) > MOST_NAMED:
+        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} others"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:
+    return [_show_column(str(name), column) for name, column in frame.items()]
+
+
+def _show_column(name: str, column: pd.Series) -> ShownColumn:
+    words = name.split("_")
+    numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
+    if not numeric:
+        cells = [_show_value(value) for value in column]
+    elif "p" in (words[0], words[-1]) and name != "p_alternation":
+        cells = [_show_p(value) for value in column.astype(float)]
+    else:
+        values = column.to_numpy(float, na_value=np.nan)
+        decimals = _decimals(values)
+        cells = [_show_number(value, decimals) for value in values]
+    if len(words) > 1 and words[-1] in UNITS:
+        words[-1] = f"({words[-1].replace('percent', '%')})"
+    heading = " ".join(word.upper() if word in CAPITALS else word for word in words)
+    return ShownColumn(heading.replace("aicc", "AICc"), numeric, cells)
+
+
+def _decimals(values: np.ndarray) -> int:
+    """Enough for three digits of a typical value, and no more than the values have."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not sizes.size:
+        return 0
+    wanted = np.clip(DIGITS - 1 - math.floor(math.log10(np.median(sizes))), 0, MOST_DECIMALS)
+    exact = (d for d in range(wanted) if np.allclose(sizes, sizes.round(d), rtol=1e-12, atol=0))
+    return next(exact, int(wanted))
+
+
+def _show_number(value: float, decimals: int) -> str:
+    if math.isnan(value):
+        return BLANK
+    return f"{value:z,.{decimals}f}".replace("-", "−").replace("inf", "∞")
+
+
+def _show_p(value: float) -> str:
+    return "< .001" if value < 0.001 else _show_number(value, 3).removeprefix("0")
+
+
+def _show_value(value: object) -> str:
+    if is_bool(value):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return _show_number(value, _decimals(np.array([value])))
+    return BLANK if pd.isna(value) is True else str(value)

@@ -1,0 +1,45 @@
+"""The text of every output file: report.html, and each table and figure on its own."""
+
+from base64 import b64encode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from twochoice_analysis.chapter import Figure, Table
+from twochoice_analysis.report.contents import Contents
+from twochoice_analysis.report.formatting import counted, show_columns
+from twochoice_analysis.tables import table_text
+
+ROWS_UNFOLDED = 25
+MOST_ROWS_SHOWN = 2500
+
+
+def output_files(contents: Contents) -> dict[str, str]:
+    placed = contents.placed()
+    return {
+        **{f"{place}.tsv": table_text(item.frame) for place, item in placed.items()},
+        **{f"{place}.svg": drawing.svg for place, drawing in contents.drawings.items()},
+        "report.html": _page(contents, placed),
+    }
+
+
+def _page(contents: Contents, placed: dict[str, Table | Figure]) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    places = {id(item): place for place, item in placed.items()}
+    environment.tests["figure"] = lambda item: isinstance(item, Figure)
+    environment.filters.update(
+        counted=counted,
+        columns=lambda frame: show_columns(frame.head(MOST_ROWS_SHOWN)),
+        place=lambda item: places[id(item)],
+        # As images, figures cannot clash in their ids or styles, and cannot run scripts.
+        data_url=lambda svg: "data:image/svg+xml;base64," + b64encode(svg.encode()).decode(),
+    )
+    environment.globals.update(
+        contents=contents, rows_unfolded=ROWS_UNFOLDED, most_rows=MOST_ROWS_SHOWN, zip=zip
+    )
+    return environment.get_template("report.html").render()

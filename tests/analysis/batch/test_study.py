@@ -1,0 +1,248 @@
+import json
+import pickle
+import shutil
+from hashlib import sha256
+
+import numpy as np
+import pandas as pd
+import pytest
+from filelock import FileLock
+
+from support import toy_family as toy
+from twochoice_analysis.batch.study import analyse_study
+from twochoice_analysis.chapter import Options
+from twochoice_analysis.errors import InputError
+
+
+@pytest.fixture(autouse=True)
+def fitted(monkeypatch):
+    return toy.use(monkeypatch)
+
+
+@pytest.fixture
+def data(tmp_path):
+    root = tmp_path / "étude [b] 1"
+    for participant in ("007", "b"):
+        toy.write_log(root, participant)
+    return root
+
+
+def table(report, place):
+    return pd.read_csv(report.parent / f"{place}.tsv", sep="\t", dtype={"participant": str})
+
+
+def page(report):
+    return report.read_text("utf-8")
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_results_go_under_derivatives_at_full_precision_and_raw_data_stay(data):
+    before = snapshot(data)
+    report = analyse_study(data)
+    assert report == data / "derivatives" / "twochoice" / "report.html"
+    assert {p: b for p, b in snapshot(data).items() if report.parent not in p.parents} == before
+    means = table(report, "toy/toy/means")
+    assert list(means["participant"]) == ["007", "b"]
+    exact = toy.make_trials(seed=[1, *b"b"])["response_time"].mean()
+    assert means["mean"][1] == pytest.approx(exact, rel=1e-14)
+    assert table(report, "toy/toy/dots").equals(means)
+    assert "<svg" in (report.parent / "toy/toy/dots.svg").read_text("utf-8")
+
+
+def test_every_trial_is_counted_once_under_its_first_reason(tmp_path):
+    trials = toy.make_trials(100).assign(dropped_frames=[0] * 80 + [2] * 20)
+    trials.loc[:9, "practice"] = 1
+    trials.loc[[0, 20, 21], ["response", "response_time", "correct"]] = np.nan
+    trials.loc[[1, 30, 31, 32], "response_time"] = 0.1999
+    trials.loc[40:48, "response_time"] = 1.0001
+    trials.loc[50:51, "response_time"] = [0.2, 1.0]
+    toy.write_log(tmp_path, "a", trials, planned_trials=120)
+    toy.write_log(tmp_path, "guesser", toy.make_trials(100, accuracy=0.5))
+    report = analyse_study(tmp_path)
+    people = table(report, "toy/quality/participants").set_index("participant")
+    assert list(people.loc["a", "practice":"analysed"]) == [10, 2, 3, 9, 76]
+    assert list(people["flags"]) == ["exclusions, frames", "chance"]
+    assert list(table(report, "toy/toy/means")["n"]) == [76, 100]
+    assert list(table(report, "toy/quality/exclusions")["trials"]) == [10, 2, 3, 9, 176]
+    assert "outside 200 to 1,000 ms were excluded (12 trials, 6.3%)" in page(report)
+    assert "analysed as far as logged: a (session 1)" in page(report)
+
+
+def test_a_resumed_session_is_one_finished_session(tmp_path):
+    trials = toy.make_trials(60)
+    toy.write_log(tmp_path, "a", trials[:25], planned_trials=60)
+    toy.write_log(tmp_path, "a", trials[25:], run=2, planned_trials=60)
+    report = analyse_study(tmp_path)
+    assert table(report, "toy/quality/sessions").to_numpy().tolist() == [["a", 1, 2, 60, 60]]
+    assert "Unfinished" not in page(report)
+
+
+def test_a_study_of_practice_alone_has_a_report(tmp_path):
+    toy.write_log(tmp_path, "a", toy.make_trials().assign(practice=1))
+    assert "no trials to analyse for participant a" in page(analyse_study(tmp_path))
+
+
+def test_designs_and_origins_are_kept_apart_and_their_differences_named(tmp_path):
+    toy.write_log(tmp_path, "a", config={"dots": {"coherence": 0.9, "size": 1}})
+    toy.write_log(tmp_path, "a", session=2, design="d2", config={"dots": {"size": 1}})
+    toy.write_log(tmp_path, "s", origin="simulated", config={"dots": {"size": 1}})
+    report = analyse_study(tmp_path)
+    for cohort, who in {"recorded-d1": "a", "recorded-d2": "a", "simulated": "s"}.items():
+        means = table(report, f"toy-{cohort}/toy/means")
+        assert means[["participant", "n"]].to_numpy().tolist() == [[who, 60]]
+    assert "dots.coherence" in page(report)
+    assert "dots.size" not in page(report)
+    assert "The data of toy-simulated were made by a model" in " ".join(page(report).split())
+
+
+def test_what_fails_is_named_on_the_terminal_and_in_the_report(data, capsys):
+    toy.write_log(data, "few", toy.make_trials(5))
+    damaged = toy.write_log(data, "torn")
+    damaged.write_bytes(b"\x00\x01 nothing of a log")
+    report = analyse_study(data)
+    assert list(table(report, "toy/toy/means")["participant"]) == ["007", "b"]
+    first = capsys.readouterr().err
+    analyse_study(data)
+    for said in (page(report), first, capsys.readouterr().err):
+        assert damaged.name in said
+        assert "participant few: too few trials" in said
+    assert str(data) not in page(report)
+
+
+@pytest.mark.parametrize("step", ["choose", "fit_participant", "summarise", "draw"])
+def test_an_unexpected_error_is_named_and_tried_again(data, monkeypatch, step):
+    def broken(*arguments):
+        raise MemoryError("none left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(toy, step, broken)
+        if step == "draw":
+            broken.__qualname__, broken.__module__ = "draw", toy.__name__
+        assert "MemoryError: none left" in page(analyse_study(data))
+    assert "MemoryError" not in page(analyse_study(data))
+
+
+def test_only_what_changed_is_fitted(data, fitted):
+    analyse_study(data)
+    analyse_study(data)
+    assert fitted == ["007", "b"]
+    unanswered = toy.make_trials()
+    unanswered.loc[3, ["response", "response_time", "correct"]] = np.nan
+    toy.write_log(data, "added", unanswered)
+    toy.write_log(data, "b", session=2)
+    assert list(table(analyse_study(data), "toy/toy/means")["n"]) == [60, 59, 120]
+    assert fitted[2:] == ["added", "b"]
+
+
+def test_other_settings_or_other_code_fit_again(data, fitted, monkeypatch):
+    analyse_study(data)
+    assert table(analyse_study(data, window=(0.2, 0.6)), "toy/toy/means")["n"].max() < 60
+    analyse_study(data)
+    assert len(fitted) == 4
+    monkeypatch.setattr("twochoice_analysis.batch.version.source_digest", lambda: "newer")
+    analyse_study(data)
+    assert len(fitted) == 6
+
+
+def test_an_interrupted_batch_goes_on(data, fitted, monkeypatch):
+    class Interrupting(list):
+        def append(self, participant):
+            if participant == "b":
+                raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(toy, "fitted", Interrupting())
+        analyse_study(data)
+    assert len(table(analyse_study(data), "toy/toy/means")) == 2
+    assert fitted == ["b"]
+
+
+def test_a_cache_that_is_torn_or_from_elsewhere_is_not_loaded(data, fitted):
+    report = analyse_study(data)
+    first = page(report)
+    for number, path in enumerate(report.parent.rglob("*.result")):
+        stored = path.read_bytes()
+        path.write_bytes(stored[:50] if number % 2 else stored[:32] + pickle.dumps("foreign"))
+    report.unlink()
+    assert page(analyse_study(data)) == first
+    assert len(fitted) == 4
+
+
+def test_a_withdrawn_participant_leaves_no_trace(data):
+    toy.write_log(data, "withdrawn")
+    out = analyse_study(data).parent
+    shutil.rmtree(data / "sub-withdrawn")
+    analyse_study(data)
+    assert not list(out.rglob("*withdrawn*"))
+    assert not any(b"withdrawn" in content for content in snapshot(out).values())
+
+
+def test_the_users_files_are_never_lost(data, tmp_path):
+    out = tmp_path / "results"
+    out.mkdir()
+    (out / "report.html").write_text("my own")
+    (tmp_path / "outside").write_text("my own")
+    analyse_study(data, out)
+    for name in ("notes.txt", "toy/toy/dots.svg", "toy/toy/sub-b/own.tsv"):
+        (out / name).write_text("my own")
+    record = json.loads((out / ".twochoice.json").read_bytes())
+    record["files"]["../outside"] = sha256(b"my own").hexdigest()
+    (out / ".twochoice.json").write_text(json.dumps(record))
+    shutil.rmtree(data / "sub-b")
+    analyse_study(data, out)
+    kept = {path.name for path, content in snapshot(tmp_path).items() if content == b"my own"}
+    assert kept == {"report-kept-1.html", "notes.txt", "dots-kept-1.svg", "own.tsv", "outside"}
+
+
+def test_one_participants_folder_is_analysed_outside_the_raw_data(data):
+    assert analyse_study(data / "sub-b").is_relative_to(data / "derivatives")
+
+
+def test_the_window_ends_at_the_deadline(tmp_path):
+    toy.write_log(tmp_path, "a", deadline_s=1.0)
+    assert "outside 100 to 1,000 ms" in page(analyse_study(tmp_path, window=(0.1, 3)))
+
+
+def test_a_found_window_is_used_and_described(tmp_path):
+    toy.write_log(tmp_path, "a", toy.make_trials(1000))
+    toy.write_log(tmp_path, "b", toy.make_trials(200, accuracy=0.5).assign(response_time=0.22))
+    report = analyse_study(tmp_path, find_window=True)
+    assert "outside 300 to 800 ms were excluded (200 trials" in page(report)
+    assert table(report, "toy/quality/window-search")["above_chance"].sum() == 10
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({"options": Options(models=["mean-tim"])}, "Did you mean 'mean-time'"),
+        ({"options": Options(method="chi")}, "Did you mean 'chi2'"),
+        ({"options": Options(contaminants=2)}, "proportion"),
+        ({"options": Options(bootstrap=-1)}, "--bootstrap"),
+        ({"options": Options(models=["mean-time"]), "window": (2, 3)}, "too few trials"),
+        ({"window": (200, 1500)}, "in seconds"),
+        ({"window": (1, 0.2)}, "in seconds"),
+        ({"window": (0.2, 1), "find_window": True}, "not both"),
+        ({"out": "."}, "among the raw data"),
+        ({"out": "sub-b/results"}, "among the raw data"),
+        ({"out": "README"}, "Name another folder"),
+        ({"data": "absent"}, "not a folder"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_cause(data, monkeypatch, request_, message):
+    monkeypatch.chdir(data)
+    with pytest.raises(InputError, match=message):
+        analyse_study(**{"data": data} | request_)
+
+
+def test_a_folder_without_logs_is_left_as_it_is(tmp_path):
+    with pytest.raises(InputError, match="no twochoice logs"):
+        analyse_study(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_two_analyses_do_not_write_at_once(data, tmp_path):
+    with FileLock(tmp_path / ".twochoice.lock"), pytest.raises(InputError, match="another"):
+        analyse_study(data, tmp_path)
