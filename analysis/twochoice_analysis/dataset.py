@@ -16,7 +16,7 @@ from twochoice_analysis.errors import InputError
 from twochoice_analysis.schema import COLUMNS, FORMAT_VERSION, SIDECAR_KEY, Column, RunInfo
 
 BIDS_VERSION = "1.10.0"
-LONGEST_LABEL = 40  # keeps paths well within Windows' 260 characters
+LONGEST_LABEL = 60  # keeps paths within Windows' 260 characters
 MOST_SIDECAR_BYTES = 5_000_000
 LOG_SUFFIXES = (".tsv", ".txt", ".csv", ".xlsx")  # as written, then as spreadsheets save it
 LEFT_OUT = ("sourcedata", "derivatives", "__macosx", "$recycle.bin", "system volume information")

@@ -1,0 +1,38 @@
+"""Tidy TSV that is safe to open in a spreadsheet."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from twochoice_analysis.schema import MISSING
+
+# What a spreadsheet would run as a formula. Signed numbers are harmless, and stay numbers.
+_FORMULA = re.compile(r"(?![+-]\d*\.?\d+(e[+-]?\d+)?$)['\s]*[=+\-@]")
+_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
+
+
+def write_table(frame: pd.DataFrame, path: Path) -> None:
+    """Save `frame`, without its index, as UTF-8 TSV with n/a for what is missing."""
+    path.write_text(table_text(frame), encoding="utf-8", newline="")
+
+
+def table_text(frame: pd.DataFrame) -> str:
+    """A line for each row. An apostrophe goes before text that looks like a formula."""
+    safe = frame.set_axis(range(frame.shape[1]), axis=1)
+    for position, column in safe.select_dtypes(["object", "string", "category"]).items():
+        safe[position] = column.map(_guarded, na_action="ignore")
+    header = [_guarded(str(name)) for name in frame.columns]
+    return safe.to_csv(sep="\t", na_rep=MISSING, header=header, index=False, lineterminator="\n")
+
+
+def unguarded(text: str) -> str:
+    """A cell of `table_text` as it was before the apostrophe was added."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
+
+
+def _guarded(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = _BREAKS.sub(" ", value)
+    return f"'{text}" if _FORMULA.match(text) else text
