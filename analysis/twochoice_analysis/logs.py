@@ -11,7 +11,7 @@ from twochoice_analysis.dataset import RunName, read_sidecar
 from twochoice_analysis.errors import InputError
 from twochoice_analysis.schema import COLUMNS, MISSING, RunInfo
 from twochoice_analysis.tables import Cells, read_table
-from twochoice_analysis.tables.cells import NO_VALUE, folded, is_number, match, tidy
+from twochoice_analysis.tables.cells import NO_VALUE, folded, match
 from twochoice_analysis.tables.writing import unguarded
 
 ESSENTIAL = ("block", "trial", "practice", "stimulus", "response", "response_time", "correct")
@@ -107,9 +107,9 @@ def _typed(name: str, cells: Cells, info: RunInfo) -> np.ndarray:
     if name in ("stimulus", "response"):
         return cells.apply(lambda text: _answer(text, info))
     if name not in COLUMNS or (info.origin == "imported" and name in info.conditions):
-        return _condition(cells)
+        return cells.rewritten(unguarded).labels_or_numbers()
     if COLUMNS[name].kind is str:
-        return cells.respelt().apply(_label)
+        return cells.respelt().labels()
     return cells.whole_numbers() if COLUMNS[name].kind is int else cells.numbers()
 
 
@@ -118,19 +118,6 @@ def _answer(text: str, info: RunInfo) -> str | None:
     if answer is None and folded(text) not in NO_VALUE:
         raise ValueError(f"is neither {info.lower!r} nor {info.upper!r}.")
     return answer
-
-
-def _label(text: str) -> str | None:
-    return None if folded(text) in ("", MISSING) else unguarded(tidy(text))
-
-
-def _condition(cells: Cells) -> np.ndarray:
-    """Numbers if all are, and none is a code with leading zeros."""
-    labels = filter(None, map(_label, cells.values))
-    if not all(is_number(label) and not re.match(r"0\d", label) for label in labels):
-        return cells.readable().apply(_label)
-    numbers = cells.numbers()
-    return numbers if (numbers % 1).any() else cells.whole_numbers()
 
 
 def _check(trials: dict[str, np.ndarray], columns: dict[str, Cells]) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from twochoice_analysis.errors import InputError
+from twochoice_analysis.schema import MISSING
 
 NO_VALUE = frozenset({"", "n/a", "#n/a", "na", "<na>", "nan", "null", "none", "undefined"})
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
@@ -105,16 +106,32 @@ class Cells:
 
         def spell(text: str) -> str:
             other = usual[folded(text)]
-            return other if counts[text] <= max(1, STRAY_SHARE * counts[other]) else text
+            is_stray = (
+                counts[text] <= STRAY_SHARE * counts[other] or counts[text] == 1 < counts[other]
+            )
+            return other if is_stray else text
 
         return cells.rewritten(spell)
+
+    def labels(self) -> np.ndarray:
+        """Text, with None for an empty cell or n/a. Words such as "none" are labels."""
+        return self.readable().apply(lambda v: None if folded(v) in ("", MISSING) else tidy(v))
+
+    def labels_or_numbers(self) -> np.ndarray:
+        """Numbers if all are, and none is a code with leading zeros."""
+        labels = (text for text in self.values if folded(text) not in ("", MISSING))
+        if not all(is_number(label) and not re.match(r"\s*0\d", label) for label in labels):
+            return self.labels()
+        numbers = self.numbers()
+        is_whole = not (numbers % 1).any() and (np.abs(numbers) <= 2**53).all()
+        return numbers.astype(np.int64) if is_whole else numbers
 
     def numbers(self) -> np.ndarray:
         """Floats, with NaN for no value. The column as a whole shows what 1,234 or 1.234 means."""
         marks = [mark for mark in ".," if self._groups_thousands(mark)]
         if not marks:
             try:
-                numbers = np.array([nan if v == "n/a" else float(v) for v in self.values])
+                numbers = np.array([nan if v == MISSING else float(v) for v in self.values])
                 if not np.isinf(numbers).any():
                     return numbers[self.codes]
             except ValueError:

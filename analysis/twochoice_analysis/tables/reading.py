@@ -26,7 +26,8 @@ class Sheet:
 
     columns: dict[str, Cells]
     lines: np.ndarray
-    last_row_short: bool
+    last_line_cut: bool
+    """The last row, unlike all others, lacks cells, as when a program stopped while writing."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,12 @@ def read_table(
             if places[name] is None:
                 raise InputError(_no_column(source, header, name))
         found = sorted((place, name) for name, place in places.items() if place is not None)
-        texts, lines, short = _body(source, header, [place for place, _ in found])
+        texts, lines, cut = _body(source, header, [place for place, _ in found])
     columns = {
         name: Cells.of(source, tidy(header.names[place]), texts[:, index], lines)
         for index, (place, name) in enumerate(found)
     }
-    return Sheet(columns, lines, short)
+    return Sheet(columns, lines, cut)
 
 
 @lru_cache(maxsize=4096)
@@ -136,7 +137,7 @@ def _body(source: str, header: _Header, places: list[int]) -> tuple[np.ndarray, 
     named = max(place for place, name in enumerate(header.names) if name.strip()) + 1
     first, first_name = places[0], header.names[places[0]]
     texts: list[str] = []
-    lines, short, n_cells = [], False, 0
+    lines, short, n_cells = [], [], 0
     for line, row in header.rows():
         n_cells += len(row)
         if len(lines) == MOST_ROWS or n_cells > MOST_CELLS:
@@ -144,7 +145,8 @@ def _body(source: str, header: _Header, places: list[int]) -> tuple[np.ndarray, 
             raise InputError(f"{source}: more than the limit of {limits}. Split it.")
         if line <= header.line or not "".join(row).strip():
             continue
-        short = len(row) < named and not header.sheet
+        if len(row) < named and not header.sheet:
+            short.append(line)
         if len(row) < width:
             row += [""] * (width - len(row))
         elif len(row) > width and not header.sheet and "".join(row[width:]).strip():
@@ -155,4 +157,5 @@ def _body(source: str, header: _Header, places: list[int]) -> tuple[np.ndarray, 
         if row[first].lstrip("\ufeff") != first_name:
             texts += [row[place] for place in places]
             lines.append(line)
-    return np.array(texts, object).reshape(-1, len(places)), np.array(lines, int), short
+    cut = bool(lines) and short == lines[-1:]
+    return np.array(texts, object).reshape(-1, len(places)), np.array(lines, int), cut

@@ -1,0 +1,168 @@
+"""Where each run goes in the data set, so that nothing is overwritten or counted twice."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from twochoice_analysis import dataset
+from twochoice_analysis.dataset import RunName
+from twochoice_analysis.errors import InputError
+from twochoice_analysis.importing.maps import ImportMap
+from twochoice_analysis.importing.source import Run
+from twochoice_analysis.loading import read_logs
+from twochoice_analysis.schema import COLUMNS, Column, RunInfo
+from twochoice_analysis.tables import table_text
+from twochoice_analysis.tables.cells import folded
+
+TRIALS_COMPARED = 100
+SURE_MATCHES = 20  # enough to say that two IDs hold one recording
+
+Mark = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A run under its name in the data set; or, if not `is_new`, the name that holds it already."""
+
+    name: RunName
+    info: RunInfo
+    trials: pd.DataFrame
+    path: Path
+    is_new: bool = True
+
+
+def place(runs: list[Run], settings: ImportMap, root: Path) -> list[Placed]:
+    """A place for each run. Writes nothing, so that a refusal leaves the data set as it was."""
+    _check_agreement(runs, settings)
+    dataset.check_case(root, *(run.participant for run in runs))
+    names = [
+        name for name, _ in dataset.find_logs(root) if name.task.lower() == settings.task.lower()
+    ]
+    task = names[0].task if names else settings.task
+    shelf = _Shelf(set(names))
+    for log in read_logs(root)[0] if names else ():
+        if log.task == task:
+            name = RunName(log.participant, log.session, task, log.run)
+            shelf.add(Placed(name, log.info, log.trials, log.path))
+    info = RunInfo(
+        origin="imported",
+        design=settings.design(runs[0].lower),
+        lower=runs[0].lower,
+        upper=settings.upper,
+        conditions=tuple(settings.conditions),
+        window_s=settings.window_s,
+        # `values: participant:` may turn names into codes, and a data set holds no names.
+        config=settings.model_dump(mode="json", exclude={"values": {"participant"}}),
+        software={"twochoice": version("twochoice")},
+    )
+    return [shelf.place(run, task, info) for run in runs]
+
+
+def write(placed: Placed, root: Path) -> None:
+    sources = placed.info.config["conditions"]
+    own = {name: Column(str, f"A condition, imported from {sources[name]}") for name in sources}
+    dataset.write_sidecar(root, placed.name, placed.info, placed.trials.columns, COLUMNS | own)
+    dataset.write_whole(placed.name.log(root), table_text(placed.trials))
+
+
+def _check_agreement(runs: list[Run], settings: ImportMap) -> None:
+    first: dict[str, Run] = {}
+    for run in runs:
+        if run.lower != runs[0].lower:
+            raise InputError(
+                f"{run.path}: the other answer than {settings.upper!r} is {run.lower!r}, but in "
+                f"{runs[0].path} it is {runs[0].lower!r}. Recode one under `values`."
+            )
+        if (other := first.setdefault(run.participant, run)).given_id != run.given_id:
+            raise InputError(
+                f"{run.path}: the IDs {other.given_id!r} and {run.given_id!r} would both become "
+                f"{run.participant}. Recode one under `values: participant:`."
+            )
+    for name in settings.conditions:
+        spellings = dict.fromkeys(settings.recoding(name).table.values())
+        seen: dict[str, str] = {}
+        for run in runs:
+            for level in map(str, run.trials[name].dropna().unique()):
+                other_level = seen.setdefault(folded(level), level)
+                if (
+                    other_level != level
+                    and level.lower() != level.upper()
+                    and level not in spellings
+                ):
+                    raise InputError(
+                        f"{run.path}: {name} holds both {other_level!r} and {level!r}. Under "
+                        f"`values: {name}:`, recode each as one level or as itself."
+                    )
+
+
+class _Shelf:
+    """The runs of one task, found again by their response times."""
+
+    def __init__(self, taken: set[RunName]) -> None:
+        self.taken = taken
+        self.runs: dict[RunName, Placed] = {}
+        self.of_participant: dict[str, list[Placed]] = defaultdict(list)
+        self.with_mark: dict[Mark, list[RunName]] = defaultdict(list)
+
+    def add(self, placed: Placed) -> None:
+        self.taken.add(placed.name)
+        self.runs[placed.name] = placed
+        self.of_participant[placed.name.participant].append(placed)
+        for mark in _marks(placed.trials):
+            self.with_mark[mark].append(placed.name)
+
+    def place(self, run: Run, task: str, info: RunInfo) -> Placed:
+        marks = _marks(run.trials)
+        own = self.of_participant[run.participant]
+        own = [old for old in own if run.session in (None, old.name.session)]
+        for old in own:
+            if old.info.design == info.design and _same(old.trials, run.trials):
+                return Placed(old.name, info, run.trials, run.path, is_new=False)
+        for old in own:
+            same_map = (old.info.design, old.info.config.get("keep")) == (
+                info.design,
+                info.config["keep"],
+            )
+            if not same_map or _overlap(marks, _marks(old.trials)):
+                cause = "an edited or partial copy of it" if same_map else "other settings"
+                raise InputError(
+                    f"{run.path}: participant {run.participant} is already in {old.path}, from "
+                    f"{cause}. No log is ever replaced. Import into a new folder, or give the map "
+                    "another `task`, or remove that log and its sidecar."
+                )
+        shared = Counter(name for mark in marks for name in self.with_mark.get(mark, ()))
+        for name, count in shared.most_common(1):
+            if count >= SURE_MATCHES and _overlap(marks, _marks(self.runs[name].trials)):
+                return Placed(name, info, run.trials, run.path, is_new=False)
+        self.add(placed := Placed(self._free_name(run, task), info, run.trials, run.path))
+        return placed
+
+    def _free_name(self, run: Run, task: str) -> RunName:
+        """A further file is the next session or, if it says which session it is, the next run."""
+        session, number = 1 if run.session is None else run.session, 1
+        while (name := RunName(run.participant, session, task, number)) in self.taken:
+            session, number = (session + 1, 1) if run.session is None else (session, number + 1)
+        return name
+
+
+def _marks(trials: pd.DataFrame) -> set[Mark]:
+    """Each three successive response times in ms, which outlast rounding and stray edits."""
+    times = (trials["response_time"].dropna()[:TRIALS_COMPARED] * 1000).round().tolist()
+    return set(zip(times, times[1:], times[2:], strict=False))
+
+
+def _overlap(ours: set[Mark], theirs: set[Mark]) -> bool:
+    return len(ours & theirs) > min(len(ours), len(theirs)) / 2
+
+
+def _same(old: pd.DataFrame, new: pd.DataFrame) -> bool:
+    if len(old) != len(new):
+        return False
+    labels = ["block", "trial", "stimulus", "response"]
+    times = old["response_time"], new["response_time"]
+    same_labels = (old[labels].fillna("").to_numpy() == new[labels].fillna("").to_numpy()).all()
+    return bool(same_labels) and np.allclose(*times, atol=1e-6, equal_nan=True)

@@ -1,0 +1,14 @@
+# jsPsych: shape-label matching, from the Chuan-Peng Lab's TopDownSPE study (Experiment 1A).
+# The file has no participant column, so its name is the ID.
+task: matching
+columns:
+  stimulus: correct_response
+  response: response
+  response_time: rt
+conditions: {label: word}
+values:
+  stimulus: &keys {j: match, f: mismatch}
+  response: *keys
+upper: match
+time_unit: ms
+keep: {trial_type: psychophysics, condition: same}   # `same` is the main phase

@@ -1,0 +1,13 @@
+# Is this cell a blast? Trueblood et al. (2018), as med_dec in the R package fddm.
+task: blasts
+columns:
+  participant: [group, id]   # the same id is used in several groups
+  block: block
+  trial: trial
+  stimulus: classification
+  response: response
+  response_time: rt
+conditions: [difficulty]
+upper: blast
+time_unit: s
+window_s: [0.2, 5]           # the deadline was 5 s
