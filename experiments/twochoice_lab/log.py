@@ -1,0 +1,124 @@
+"""Writes a run's log. No file is ever written twice."""
+
+import os
+import platform
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from twochoice_analysis.dataset import RunName, create_dataset, write_sidecar
+from twochoice_analysis.errors import InputError
+from twochoice_analysis.schema import COLUMNS, MISSING, RunInfo
+from twochoice_lab.plan import Plan
+from twochoice_lab.session import Row
+from twochoice_lab.tasks.base import Task
+
+COMMON_COLUMNS = (
+    *("onset", "duration", "block", "trial", "stimulus", "response", "key", "response_time"),
+    *("correct", "rsi_planned", "rsi", "premature", "dropped_frames"),
+)
+
+
+def columns_of(config: Task) -> list[str]:
+    """`practice` is last: it is one character long, so a line cut anywhere shows that it is."""
+    return [*COMMON_COLUMNS, *config.columns, "practice"]
+
+
+def describe_run(
+    plan: Plan, origin: Literal["recorded", "simulated"], rig: dict[str, Any]
+) -> RunInfo:
+    experiment, config = plan.experiment, plan.experiment.config
+    return RunInfo(
+        origin=origin,
+        design=experiment.design,
+        lower=config.answers[0],
+        upper=config.answers[1],
+        conditions=config.conditions,
+        window_s=config.window_s,
+        deadline_s=config.timing.deadline_ms and config.timing.deadline_ms / 1000,
+        planned_trials=len(plan.trials),
+        config=config.model_dump(mode="json"),
+        seed=plan.seed,
+        rig=rig,
+        software=_software(),
+    )
+
+
+class LogWriter:
+    """A new log and its sidecar. A run that ends before its first trial leaves neither behind."""
+
+    def __init__(self, root: Path, plan: Plan, info: RunInfo) -> None:
+        config = plan.experiment.config
+        self.root, self.name = root, _next_run(root, plan)
+        self.path, self.columns, self.is_empty = self.name.log(root), columns_of(config), True
+        create_dataset(root)
+        write_sidecar(root, self.name, info, self.columns, {**COLUMNS, **config.columns})
+        self.file = self.path.open("xb", buffering=0)
+        self._write("\t".join(self.columns) + "\n")
+
+    def append(self, *rows: Row) -> None:
+        """Returns once the rows are on the disk."""
+        self._write("".join(_line(row[name] for name in self.columns) for row in rows))
+        self.is_empty = False
+
+    def close(self) -> None:
+        self.file.close()
+        if self.is_empty:
+            with suppress(OSError):
+                self.path.unlink()
+                self.name.sidecar(self.root).unlink()
+                for folder in self.path.parents[:3]:
+                    folder.rmdir()
+
+    def _write(self, text: str) -> None:
+        left = memoryview(text.encode())
+        while left:  # a filling disk takes part of a write before it refuses the rest
+            left = left[self.file.write(left) :]
+        os.fsync(self.file.fileno())
+
+
+@contextmanager
+def reserve(root: Path, participant: str) -> Iterator[None]:
+    """Keep other processes off this participant. The system frees the lock if this one dies."""
+    lock = FileLock(root / ".locks" / f"{participant.lower()}.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"{root}: another twochoice is already running participant {participant}. "
+            "Finish or close that one first."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _next_run(root: Path, plan: Plan) -> RunName:
+    def name(run: int) -> RunName:
+        return RunName(plan.participant, plan.session, plan.experiment.label, run)
+
+    taken = (RunName.parse(path) for path in name(1).log(root).parent.glob("*"))
+    return name(1 + max((run.run for run in taken if run and run == name(run.run)), default=0))
+
+
+def _line(values: Iterable[object]) -> str:
+    cells = [
+        MISSING if value is None else str(round(value, 6) if isinstance(value, float) else value)
+        for value in values
+    ]
+    return "\t".join(cells) + "\n"
+
+
+@cache
+def _software() -> dict[str, str]:
+    found = {"python": platform.python_version(), "system": platform.platform(terse=True)}
+    for package in ("twochoice", "psychopy", "psychtoolbox", "numpy"):
+        with suppress(PackageNotFoundError):
+            found[package] = version(package)
+    return found

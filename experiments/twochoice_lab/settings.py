@@ -1,0 +1,115 @@
+"""The sections of a config that every task has."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from twochoice_analysis.errors import suggestion
+from twochoice_analysis.yaml_files import Section
+
+NEXT_KEY, QUIT_KEY = "space", "escape"
+SYMBOLS = {
+    "/": "slash",
+    ",": "comma",
+    ".": "period",
+    ";": "semicolon",
+    "-": "minus",
+    "=": "equal",
+    "[": "bracketleft",
+    "]": "bracketright",
+}
+# Those that PsychoPy calls by the same name on Linux, macOS and Windows.
+KEYS = (
+    *"abcdefghijklmnopqrstuvwxyz0123456789",
+    *SYMBOLS.values(),
+    *("left", "right", "up", "down", "lshift", "rshift", "lctrl", "return", "tab", "backspace"),
+    *(f"num_{digit}" for digit in range(10)),
+    *(f"f{number}" for number in range(1, 13)),
+)
+COLOURS = ("black", "white", "grey", "red", "green", "blue", "yellow")
+
+
+def _key(given: str) -> str:
+    name = SYMBOLS.get(given, given.lower())
+    if name in (NEXT_KEY, QUIT_KEY):
+        raise ValueError("Space advances screens and Escape leaves. Choose another key.")
+    if name not in KEYS:
+        raise ValueError(f"{given!r} is not a key on every keyboard. {suggestion(given, KEYS)}")
+    return name
+
+
+def _colour(given: str) -> str:
+    name = given.lower().replace("gray", "grey")
+    if name not in COLOURS and not re.fullmatch("#[0-9a-f]{6}", name):
+        raise ValueError(f'{given!r} is no colour. {suggestion(given, COLOURS)} Or use "#rrggbb".')
+    return name
+
+
+def _duration(milliseconds: float) -> float:
+    if 0 < milliseconds < 5:
+        raise ValueError(f"this is in milliseconds. Did you mean {milliseconds * 1000:g}?")
+    return milliseconds
+
+
+Key = Annotated[str, AfterValidator(_key)]
+Colour = Annotated[str, AfterValidator(_colour)]
+Milliseconds = Annotated[float, Field(ge=0, le=600_000), AfterValidator(_duration)]
+Interval = Annotated[Milliseconds, Field(gt=0)]
+Degrees = Annotated[float, Field(gt=0, le=90)]
+Probability = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=1)]
+
+
+class Screen(Section):
+    background: Colour = "black"
+    foreground: Colour = "white"
+    position: Literal["centre", "upper_left"] = "centre"
+
+    @model_validator(mode="after")
+    def _visible(self) -> Self:
+        if self.background == self.foreground:
+            raise ValueError("background and foreground are the same, so nothing would be seen.")
+        return self
+
+
+class Fixation(Section):
+    size_deg: Degrees
+    colour: Colour = "red"
+
+
+class Timing(Section):
+    gap_ms: Interval
+    gap_sd_ms: Milliseconds = 0
+    lead_in_ms: Interval = 1000
+    premature_restarts_gap: bool = False
+    deadline_ms: Interval | None = None
+
+    @model_validator(mode="after")
+    def _gaps_stay_clear_of_zero(self) -> Self:
+        if self.gap_sd_ms > self.gap_ms / 2:
+            raise ValueError("gap_sd_ms is over half of gap_ms, so some gaps would be near zero.")
+        return self
+
+
+class Sounds(Section):
+    correct: str | None = None
+    error: str | None = None
+    premature: str | None = None
+
+
+class Feedback(Section):
+    sounds: Sounds = Field(default_factory=Sounds)
+    error_ms: Milliseconds = 0
+    too_fast_under_ms: Milliseconds = 0
+    too_fast_ms: Milliseconds = 500
+    too_slow_over_ms: Interval | None = None
+    too_slow_ms: Milliseconds = 500
+    score_every_trials: Count | None = None
+    score_ms: Interval = 300
+
+    @model_validator(mode="after")
+    def _some_speed_is_right(self) -> Self:
+        if self.too_slow_over_ms and self.too_slow_over_ms <= self.too_fast_under_ms:
+            raise ValueError("too_slow_over_ms must be greater than too_fast_under_ms.")
+        return self

@@ -1,0 +1,1 @@
+"""Simulated participants, who go through the same trial loop as people do."""

@@ -1,0 +1,43 @@
+"""An apparatus with no screen, in which time passes at once."""
+
+from collections.abc import Callable
+
+from twochoice_lab.apparatus import Press, Showing
+from twochoice_lab.plan import Plan, Trial
+
+Respond = Callable[[Trial], tuple[bool, float]]
+"""Whether the answer to a trial is correct, and its response time. Called once each, in order."""
+
+READING_S = 10.0
+
+
+class SimulatedApparatus:
+    def __init__(self, plan: Plan, respond: Respond) -> None:
+        self.respond, self.time = respond, 0.0
+        first, second = plan.keys
+        self.keys = {plan.keys[first]: (second, first), plan.keys[second]: (first, second)}
+
+    def now(self) -> float:
+        return self.time
+
+    def instruct(self, text: str) -> None:
+        self.time += READING_S
+
+    def prepare(self, trial: Trial) -> None:
+        pass
+
+    def show(self, message: str) -> float:
+        return self.time
+
+    def wait(self, until: float) -> None:
+        self.time = until
+
+    def present(self, trial: Trial, deadline_s: float) -> Showing:
+        onset, (correct, rt) = self.time, self.respond(trial)
+        self.time += min(rt, deadline_s)
+        wrong_key, right_key = self.keys[trial.item.answer]
+        press = Press(right_key if correct else wrong_key, self.time)
+        return Showing(onset, press if rt <= deadline_s else None)
+
+    def play(self, event: str) -> None:
+        pass

@@ -1,0 +1,36 @@
+"""Is the letter lower or upper case? (Goldfarb et al., 2012, Experiment 1)"""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from twochoice_analysis.yaml_files import Section
+from twochoice_lab.pictures import Text
+from twochoice_lab.settings import Degrees
+from twochoice_lab.tasks.base import Item
+from twochoice_lab.tasks.markov import Markov
+
+
+class Characters(Section):
+    lower: str
+    upper: str
+    height_deg: Degrees
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        if self.lower == self.upper:
+            raise ValueError("lower and upper must differ.")
+        return self
+
+
+class Letters(Markov):
+    answers = ("lower", "upper")
+
+    letters: Characters
+
+    @property
+    def extent_deg(self) -> float:
+        return self.letters.height_deg * max(len(self.letters.lower), len(self.letters.upper))
+
+    def picture(self, item: Item, seed: int) -> Text:
+        return Text(getattr(self.letters, item.answer), self.letters.height_deg)

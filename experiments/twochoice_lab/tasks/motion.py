@@ -1,0 +1,70 @@
+"""Are the dots moving left or right? (Goldfarb et al., 2012, Experiment 2)"""
+
+import math
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from twochoice_analysis.yaml_files import Section
+from twochoice_lab.pictures import Marks
+from twochoice_lab.settings import Degrees, Probability
+from twochoice_lab.tasks.base import Item
+from twochoice_lab.tasks.markov import Markov
+
+MOST_DOTS = 50_000
+
+
+class Dots(Section):
+    size_deg: Degrees
+    field_diameter_deg: Degrees
+    density_per_deg2: Annotated[float, Field(gt=0, le=MOST_DOTS)]
+    speed_deg_per_s: Annotated[float, Field(gt=0, le=1000)]
+    coherence: Probability
+
+    @property
+    def number(self) -> int:
+        return round(self.density_per_deg2 * math.pi * (self.field_diameter_deg / 2) ** 2)
+
+    @model_validator(mode="after")
+    def _drawable(self) -> Self:
+        if not 1 <= self.number <= MOST_DOTS:
+            raise ValueError(f"this makes {self.number:,} dots; the range is 1 to {MOST_DOTS:,}.")
+        if self.size_deg >= self.field_diameter_deg:
+            raise ValueError("size_deg must be smaller than field_diameter_deg.")
+        return self
+
+
+class Motion(Markov):
+    answers = ("left", "right")
+
+    dots: Dots
+
+    @property
+    def extent_deg(self) -> float:
+        return self.dots.field_diameter_deg + self.dots.size_deg
+
+    def picture(self, item: Item, seed: int) -> Marks:
+        """Each dot runs along its own chord of the circle, and re-enters at the chord's far end.
+
+        A uniform field then stays exactly uniform, so no single frame shows the direction.
+        Position is a function of time alone: neither the refresh rate nor a dropped frame
+        changes the speed.
+        """
+        import numpy as np
+
+        dots, rng = self.dots, np.random.default_rng(seed)
+        radius = dots.field_diameter_deg / 2
+        heading = np.exp(2j * np.pi * rng.random(dots.number))
+        heading[: round(dots.coherence * dots.number)] = 1 if item.answer == "right" else -1
+        # In each dot's own frame, the real axis points along its heading.
+        start = radius * np.sqrt(rng.random(dots.number))
+        start = start * np.exp(2j * np.pi * rng.random(dots.number))
+        chord = 2 * np.sqrt(radius**2 - start.imag**2)
+        entry, span = heading * (1j * start.imag - chord / 2), heading * chord
+        begun, rate = start.real / chord + 0.5, dots.speed_deg_per_s / chord
+
+        def at(seconds: float) -> Any:
+            laps = begun + rate * seconds
+            return (entry + span * (laps - np.floor(laps))).view(float).reshape(-1, 2)
+
+        return Marks("dot", dots.size_deg, at)
