@@ -37,6 +37,10 @@ class Observations:
         slopes /= likelihood[:, None]
         return np.log(likelihood), slopes
 
+    def stray_cumulative(self, rt: np.ndarray) -> np.ndarray:
+        """The chance that a contaminant is a given response, by time `rt`."""
+        return np.clip((rt - self.fastest) * self.stray_density, 0, 0.5)
+
     def mix(
         self,
         process: np.ndarray,

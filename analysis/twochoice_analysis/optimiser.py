@@ -55,6 +55,7 @@ def minimise(
     secants: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=MEMORY)
     hessian, damping, evaluations = curvature, LEAST_DAMPING, 1
     while True:
+        slack = np.maximum(slack, 0)
         step, promised = _step(gradient, hessian, LEAST_DAMPING, slack, jacobian)
         converged = promised < tolerance
         if (
@@ -93,6 +94,13 @@ def minimise(
     return Optimum(x, value, gradient, curvature, converged, slack < 1e-11, evaluations)
 
 
+def nearest_feasible(x: np.ndarray, matrix: np.ndarray, least: np.ndarray) -> np.ndarray | None:
+    """The point nearest to x with matrix @ x >= least, if there is one."""
+    with np.errstate(all="ignore"):
+        x = x + _step(np.zeros(len(x)), np.eye(len(x)), 0.0, matrix @ x - least, matrix)[0]
+        return x if (matrix @ x - least > -1e-9).all() else None
+
+
 def _step(
     gradient: np.ndarray,
     hessian: np.ndarray,
@@ -108,7 +116,7 @@ def _step(
         return _step(gradient, hessian, damping * 100, slack, jacobian)
     whiten = scale[:, None] * dtrtri(factor)[0]
     step = -whiten @ (gradient @ whiten)
-    reach = np.maximum(slack, 0) + jacobian @ step
+    reach = slack + jacobian @ step
     if (reach < 0).any():
         # The nearest feasible point in whitened space (Lawson & Hanson, 1974, chapter 23).
         normals = jacobian @ whiten
@@ -120,7 +128,7 @@ def _step(
         target = np.append(np.zeros(len(step)), 1.0)
         residual = system @ nnls(system, target, maxiter=50 * system.shape[1])[0] - target
         step = step - whiten @ residual[:-1] * distances.max() / residual[-1]
-        step = _pull_inside(step, np.maximum(slack, 0), jacobian)
+        step = _pull_inside(step, slack, jacobian)
     return step, float(-gradient @ step - step @ hessian @ step / 2)
 
 

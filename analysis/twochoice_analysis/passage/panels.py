@@ -18,7 +18,9 @@ CHANNELS = 6  # the density and its five derivatives
 MOST_PANELS = 600
 LOG_CHANGE = 3.5  # of the density across a panel
 TIME_RATIO = 2.2  # of a panel's ends
-UNDERFLOW = 600.0  # an exponent near the least that a float can hold
+WIDENING = 0.6  # more change for each factor of e by which a panel does not matter
+UNDERFLOW = 300.0  # densities under exp(-300) are zero
+LEAST_SPAN = 1e-5  # of the decision time; a mean over this span is exact to 1e-9
 
 POINTS, WEIGHTS = legendre.leggauss(NODES)
 
@@ -36,39 +38,44 @@ INTEGRATE = _integrating_matrices()
 
 
 @compiled
-def onset(a: float, v: float, nearest: float, eta2: float, first: float) -> float:
-    """A time before which there is no mass to speak of, beside the mass up to time `first`."""
-    nearest = max(nearest, 1e-9 * a)
-    depth = min(nearest * nearest / (2 * first), UNDERFLOW)
-    return nearest * nearest / (2 * (depth + NEGLIGIBLE + nearest * (abs(v) + 3 * sqrt(eta2))))
-
-
-@compiled
 def lay_edges(
     edges: np.ndarray,
-    start: float,
-    stop: float,
-    depth: float,
+    first: float,
+    last: float,
+    st: float,
+    cumulative: bool,
     a: float,
     v: float,
     z: float,
     eta2: float,
     sz: float,
 ) -> int:
-    """Lays panels from `start` until past `stop`, or the tail is below exp(-depth); counts them."""
+    """Lays and counts the panels for spans of length st that end from `first` to `last`.
+
+    Panels widen where the mass is small beside what is asked for. Those of a distribution
+    function depend on the cell alone, so that separate calls agree.
+    """
     nearest, farthest = max(z - sz / 2, 1e-9 * a), z + sz / 2
-    escape = pi * pi / (2 * a * a)
+    approach, escape = nearest * nearest / 2, pi * pi / (2 * a * a)
     drift2 = max((v - eta2 * nearest) ** 2, (v - eta2 * farthest) ** 2)
-    t, count = start, 0
-    edges[0] = t
-    while t < stop and count < MOST_PANELS:
+    # The leading edge rises as exp(-approach / t); this is the exponent at which it matters.
+    matters = nearest * (abs(v) + 3 * sqrt(eta2))
+    if cumulative:
+        t = approach / (matters + NEGLIGIBLE)
+    else:
+        matters = max(matters, min(approach / first + matters / 2, UNDERFLOW))
+        t = max(approach / (matters + NEGLIGIBLE), first - max(st, LEAST_SPAN * first))
+    edges[0], count = t, 0
+    while t < last and count < MOST_PANELS:
         spread = 1 + eta2 * t
         overshoot = max(abs(v) * t - farthest, 0.0)
-        if max(escape * t, overshoot * overshoot / (2 * t * spread)) > depth:
+        tail = max(escape * t, overshoot * overshoot / (2 * t * spread))
+        if tail > (NEGLIGIBLE + 2 if cumulative else UNDERFLOW):
             break
-        rise = 1 / t - 2 * LOG_CHANGE / (nearest * nearest)
-        fall = t + LOG_CHANGE / (escape + drift2 / (2 * spread * spread))
-        t = min(t * TIME_RATIO, fall, 1 / rise if rise > 0 else inf)
+        rise = 1 / t - (LOG_CHANGE + WIDENING * max(approach / t - matters, 0.0)) / approach
+        change = LOG_CHANGE + (WIDENING * tail if cumulative else 0.0)
+        fall = t + change / (escape + drift2 / (2 * spread * spread))
+        t = min(t * TIME_RATIO, fall, 1 / rise if rise > 0 else inf, inf if cumulative else last)
         count += 1
         edges[count] = t
     return count

@@ -10,17 +10,8 @@ import numpy as np
 
 from twochoice_analysis.passage import ETA2, ST2, SZ2, TER, A, V, Z
 from twochoice_analysis.passage.compiler import compiled
-from twochoice_analysis.passage.density import NEGLIGIBLE, store
-from twochoice_analysis.passage.panels import (
-    CHANNELS,
-    UNDERFLOW,
-    fill,
-    lay_edges,
-    onset,
-    read,
-)
-
-LEAST_SPAN = 1e-5  # of the decision time; a mean over this span is exact to 1e-9
+from twochoice_analysis.passage.density import store
+from twochoice_analysis.passage.panels import CHANNELS, LEAST_SPAN, fill, lay_edges, read
 
 
 @compiled
@@ -51,20 +42,11 @@ def evaluate(
             end = rt[trial] - ter + st / 2
             if end > 0:
                 first, last = min(first, end), max(last, end)
-        if last == 0:
-            continue
-        if cumulative:  # panels depend on the cell alone, so separate calls agree
-            start, depth = onset(a, v, z - sz / 2, eta2, inf), 1.3 * NEGLIGIBLE
-        else:
-            start = max(onset(a, v, z - sz / 2, eta2, first), first - max(st, LEAST_SPAN * first))
-            depth = UNDERFLOW / 2
-        count = lay_edges(edges, start, last, depth, a, v, z, eta2, sz)
+        count = lay_edges(edges, first, last, st, cumulative, a, v, z, eta2, sz)
         if count == 0:
             continue
         for channel in range(CHANNELS):
             below[channel] = 0.0
-        if not cumulative:
-            edges[count] = min(edges[count], last)
         for panel in range(count):
             filled[panel] = cumulative
             if cumulative:
@@ -73,7 +55,7 @@ def evaluate(
 
         for trial in trials:
             end = rt[trial] - ter + st / 2
-            if not end > start:
+            if not end > edges[0]:
                 continue
             end = min(end, 2 * edges[count] + st)
             span = max(st, LEAST_SPAN * end)

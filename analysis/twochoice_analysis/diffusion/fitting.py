@@ -1,0 +1,126 @@
+"""One model fitted to one participant."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from twochoice_analysis.criteria import information_criteria
+from twochoice_analysis.diffusion import predictions, uncertainty
+from twochoice_analysis.diffusion.data import Data
+from twochoice_analysis.diffusion.limits import Limits, first_guess
+from twochoice_analysis.diffusion.model import PARAMETERS
+from twochoice_analysis.diffusion.objectives import METHODS, Bins, Likelihood, objective_for
+from twochoice_analysis.diffusion.search import search
+from twochoice_analysis.diffusion.structure import COLUMNS, CONTAMINANTS, Structure, scale
+from twochoice_analysis.errors import InputError, suggestion
+from twochoice_analysis.optimiser import Optimum
+from twochoice_analysis.passage import ETA2, V
+
+FEWEST_TRIALS_PER_PARAMETER = 5
+MISFIT_LEVEL = 0.01
+POOR_MISFIT = 0.3  # Cohen's w for a medium effect
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Estimates, and how well they account for the trials. Tables are made on first use."""
+
+    method: str
+    data: Data = field(repr=False)
+    limits: Limits = field(repr=False)
+    optimum: Optimum = field(repr=False)
+
+    @property
+    def structure(self) -> Structure:
+        return self.limits.structure
+
+    @property
+    def converged(self) -> bool:
+        return self.optimum.converged
+
+    @property
+    def objective(self) -> float:
+        """What was minimised: minus the log-likelihood, G-squared or chi-square."""
+        return float(self.optimum.value * (1 if self.method == "ml" else 2))
+
+    @property
+    def log_likelihood(self) -> float:
+        """Of every trial's response and time in seconds, whatever the method."""
+        if self.method == "ml":
+            return -self.objective
+        return -float(Likelihood(self.data)(self.cells)[0])
+
+    @property
+    def criteria(self) -> dict[str, float]:
+        """AIC, AICc and BIC, from the method's own objective."""
+        deviance = 2 * float(self.optimum.value)
+        return information_criteria(deviance, len(self.structure.free), len(self.data.rt))
+
+    @property
+    def cells(self) -> np.ndarray:
+        """The estimates as the kernel takes them."""
+        return self.structure.cells(self.optimum.x)
+
+    @cached_property
+    def parameters(self) -> pd.DataFrame:
+        """Each free parameter's estimate, standard error and 95% interval."""
+        x, covariance = self.optimum.x, None
+        if self.method == "ml":
+            observed = uncertainty.observed_information(Likelihood(self.data), self.structure, x)
+            covariance = uncertainty.inverse(observed)
+        if covariance is None:  # at a bound, the Hessian need not be positive
+            covariance = uncertainty.inverse(self.optimum.curvature)
+        return uncertainty.estimates(self.limits, x, covariance)
+
+    @cached_property
+    def conditions(self) -> pd.DataFrame:
+        """Every parameter's value in every condition, fixed and tied ones too."""
+        cells, structure = self.cells, self.structure
+        cells[:, ETA2:CONTAMINANTS] **= 0.5
+        values = {name: cells[:, COLUMNS[name]] for name in PARAMETERS}
+        values["dc"] = structure.matrix[:, V] @ (self.optimum.x * structure.among("dc"))
+        values["dc"] += structure.criterion
+        values["v"] = values["v"] - values["dc"]
+        scaled = {name: value * scale(name, structure.model.s) for name, value in values.items()}
+        return pd.DataFrame(self.data.conditions).assign(n=self.data.counts(), **scaled)
+
+    @cached_property
+    def goodness(self) -> dict[str, float | str]:
+        """G-squared over quantile bins, and a verdict: good, imperfect or poor.
+
+        Thousands of trials reveal any misfit, so its size counts too: `misfit` is Cohen's w for
+        the excess of G-squared over its degrees of freedom.
+        """
+        bins = Bins(self.data)
+        g2 = 2 * float(bins.g2(self.cells)[0])
+        df = max(bins.degrees_of_freedom - len(self.structure.free), 1)
+        p, misfit = float(chdtrc(df, g2)), (max(g2 - df, 0) / len(self.data.rt)) ** 0.5
+        verdict = "good" if p >= MISFIT_LEVEL else "poor" if misfit >= POOR_MISFIT else "imperfect"
+        return {"g2": g2, "df": df, "p_fit": p, "misfit": misfit, "verdict": verdict}
+
+    def quantiles(self) -> pd.DataFrame:
+        """Each condition's response proportions and RT quantiles, in the data and the model."""
+        return predictions.quantiles(self.data, self.cells)
+
+
+def fit_structure(data: Data, structure: Structure, method: str) -> Fit:
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. {suggestion(method, METHODS)}")
+    name, free = structure.model.name, len(structure.free)
+    if len(data.rt) < FEWEST_TRIALS_PER_PARAMETER * free:
+        raise InputError(
+            f"Model {name!r} has {free} free parameters, which {len(data.rt)} trials cannot "
+            f"determine: it needs at least {FEWEST_TRIALS_PER_PARAMETER * free}, and many more to "
+            "be precise. Fix some parameters, or let fewer vary."
+        )
+    if method != "ml" and (bins := Bins(data).degrees_of_freedom) < free:
+        raise InputError(
+            f"Model {name!r} cannot be identified by {method}: it has {free} free parameters, and "
+            f"the quantile bins only {bins} degrees of freedom. Use the method ml."
+        )
+    limits = Limits(structure)
+    start = limits.start(data, first_guess(data))
+    return Fit(method, data, limits, search(objective_for(method, data), limits, start))
