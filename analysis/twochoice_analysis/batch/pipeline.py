@@ -89,13 +89,12 @@ class Pipeline:
     def _draw(self) -> None:
         placed = self.contents.placed()
         figures = {place: item for place, item in placed.items() if isinstance(item, Figure)}
-        tasks = [
-            (
-                digest(item.draw.__module__, item.draw.__qualname__, frame_digest(item.frame)),
-                (item.draw, item.frame),
-            )
-            for item in figures.values()
-        ]
+        simulated = tuple(f"{c.name}/" for c in self.contents.cohorts if c.simulated)
+        tasks = []
+        for place, figure in figures.items():
+            draw, stamp = figure.draw, "Simulated data" * place.startswith(simulated)
+            data = digest(draw.__module__, draw.__qualname__, frame_digest(figure.frame), stamp)
+            tasks.append((data, (draw, figure.frame, stamp)))
         here = Workers(self.fitter.workers.jobs)
         drawings = self.cache.map(render, tasks, None, here, "Drawing figures")
         for place, drawing in zip(figures, drawings, strict=True):

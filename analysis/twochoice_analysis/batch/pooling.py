@@ -55,7 +55,8 @@ def differences(pools: list[Pool]) -> pd.DataFrame:
     """The settings on which cohorts of the same task differ: a row for each setting and cohort."""
     by_task: dict[str, dict[str, dict[str, str]]] = defaultdict(dict)
     for pool in pools:
-        settings = {"origin": pool.info.origin, **dict(_flatten(pool.info.config, ""))}
+        info = pool.info
+        settings = {"origin": info.origin, "design": info.design, **dict(_flatten(info.config, ""))}
         by_task[pool.logs[0].task][pool.name] = settings
     rows = [
         (setting, cohort, value[:LONGEST_VALUE] + "…" * (len(value) > LONGEST_VALUE))

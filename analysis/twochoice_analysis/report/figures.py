@@ -24,7 +24,7 @@ class Drawing:
 def theme() -> dict[str, Any]:
     """Matplotlib settings: seaborn's colour-blind palette, and text that stays text."""
     import seaborn as sns
-    from matplotlib import cycler
+    from matplotlib.rcsetup import cycler
 
     return {
         **sns.axes_style("ticks"),
@@ -45,13 +45,19 @@ def theme() -> dict[str, Any]:
     }
 
 
-def render(draw: Callable[[pd.DataFrame], "Figure"], frame: pd.DataFrame) -> Drawing:
-    """The same bytes for the same numbers, whatever the user's own matplotlib settings."""
+def render(
+    draw: Callable[[pd.DataFrame], "Figure"], frame: pd.DataFrame, stamp: str = ""
+) -> Drawing:
+    """The same bytes for the same numbers, whatever the user's own matplotlib settings.
+
+    `stamp` is small print for a corner, which goes wherever the file does.
+    """
     from matplotlib import style
 
     svg = StringIO()
     with style.context(["default", theme()]):
         figure = draw(frame)
+        figure.text(0.997, 0.005, stamp, size=6.5, color="0.45", ha="right", va="bottom")
         figure.savefig(svg, format="svg", metadata={"Date": None})
     width, height = figure.get_size_inches()
     return Drawing(svg.getvalue(), (float(width), float(height)))

@@ -1,0 +1,71 @@
+"""Times `twochoice analyse` on whole simulated studies: python benchmarks/batch.py [STUDY]...
+
+The kernels are compiled beforehand. Memory is the peak of all processes' resident sets together.
+"""
+
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+TWOCHOICE = [sys.executable, "-m", "twochoice_lab"]
+STUDIES = {  # config, participants, sessions, target in seconds
+    "experiment-2": ("numerosity-within", 6, 5, 30),
+    "motion-200": ("motion", 200, 2, 300),
+    "numerosity-200": ("numerosity-frequency", 200, 2, 300),
+}
+
+
+def simulate(config: str, participants: int, sessions: int, data: Path) -> None:
+    sizes = ["--participants", str(participants), "--sessions", str(sessions)]
+    command = [*TWOCHOICE, "simulate", config, *sizes, "--data", str(data)]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def analyse(data: Path) -> tuple[float, float]:
+    """Seconds and gigabytes."""
+    said = data.with_suffix(".txt")
+    with said.open("w") as output:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen([*TWOCHOICE, "analyse", str(data)], stdout=output, stderr=output)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.1)
+    if process.returncode or "Problem" in said.read_text():
+        raise SystemExit(said.read_text())
+    return time.perf_counter() - started, peak / 1e9
+
+
+def measure(name: str, folder: Path) -> None:
+    config, participants, sessions, target_s = STUDIES[name]
+    data = folder / name
+    simulate(config, 1, sessions, data)
+    analyse(data)
+    shutil.rmtree(data / "derivatives")
+    simulate(config, participants, sessions, data)
+    first_s, gigabytes = analyse(data)
+    rerun_s, _ = analyse(data)
+    simulate(config, participants + 1, sessions, data)
+    added_s, _ = analyse(data)
+    megabytes = (data / "derivatives" / "twochoice" / "report.html").stat().st_size / 1e6
+    print(
+        f"{name}: {participants} participants by {sessions} sessions of {config}\n"
+        f"  logs to report   {first_s:6.1f} s (target {target_s}), {gigabytes:.2f} GB (target 2)\n"
+        f"  unchanged rerun  {rerun_s:6.1f} s, {rerun_s / first_s:.1%} of that (target 25%)\n"
+        f"  one more person  {added_s:6.1f} s\n"
+        f"  report.html      {megabytes:6.1f} MB"
+    )
+
+
+if __name__ == "__main__":
+    print(f"{psutil.cpu_count()} cores")
+    with TemporaryDirectory() as scratch:
+        for study in sys.argv[1:] or STUDIES:
+            measure(study, Path(scratch))
