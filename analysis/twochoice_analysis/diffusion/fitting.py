@@ -5,23 +5,21 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 from twochoice_analysis.criteria import information_criteria
 from twochoice_analysis.diffusion import predictions, uncertainty
 from twochoice_analysis.diffusion.data import Data
-from twochoice_analysis.diffusion.limits import Limits, first_guess
+from twochoice_analysis.diffusion.goodness import goodness_of_fit
+from twochoice_analysis.diffusion.limits import Limits
 from twochoice_analysis.diffusion.model import PARAMETERS
-from twochoice_analysis.diffusion.objectives import METHODS, Bins, Likelihood, objective_for
-from twochoice_analysis.diffusion.search import search
+from twochoice_analysis.diffusion.objectives import METHODS, Bins, Likelihood
+from twochoice_analysis.diffusion.search import best
 from twochoice_analysis.diffusion.structure import COLUMNS, CONTAMINANTS, Structure, scale
 from twochoice_analysis.errors import InputError, suggestion
 from twochoice_analysis.optimiser import Optimum
 from twochoice_analysis.passage import ETA2, V
 
 FEWEST_TRIALS_PER_PARAMETER = 5
-MISFIT_LEVEL = 0.01
-POOR_MISFIT = 0.3  # Cohen's w for a medium effect
 
 
 @dataclass(frozen=True)
@@ -89,21 +87,15 @@ class Fit:
 
     @cached_property
     def goodness(self) -> dict[str, float | str]:
-        """G-squared over quantile bins, and a verdict: good, imperfect or poor.
-
-        Thousands of trials reveal any misfit, so its size counts too: `misfit` is Cohen's w for
-        the excess of G-squared over its degrees of freedom.
-        """
-        bins = Bins(self.data)
-        g2 = 2 * float(bins.g2(self.cells)[0])
-        df = max(bins.degrees_of_freedom - len(self.structure.free), 1)
-        p, misfit = float(chdtrc(df, g2)), (max(g2 - df, 0) / len(self.data.rt)) ** 0.5
-        verdict = "good" if p >= MISFIT_LEVEL else "poor" if misfit >= POOR_MISFIT else "imperfect"
-        return {"g2": g2, "df": df, "p_fit": p, "misfit": misfit, "verdict": verdict}
+        """G-squared between data and model, its size, and a verdict: good, imperfect or poor."""
+        return goodness_of_fit(self.data, self.cells)
 
     def quantiles(self) -> pd.DataFrame:
         """Each condition's response proportions and RT quantiles, in the data and the model."""
-        return predictions.quantiles(self.data, self.cells)
+        table = pd.DataFrame(self.data.conditions).join(
+            predictions.quantiles(self.data, self.cells), how="right", lsuffix="_condition"
+        )
+        return table.reset_index(drop=True)
 
 
 def fit_structure(data: Data, structure: Structure, method: str) -> Fit:
@@ -122,5 +114,4 @@ def fit_structure(data: Data, structure: Structure, method: str) -> Fit:
             f"the quantile bins only {bins} degrees of freedom. Use the method ml."
         )
     limits = Limits(structure)
-    start = limits.start(data, first_guess(data))
-    return Fit(method, data, limits, search(objective_for(method, data), limits, start))
+    return Fit(method, data, limits, best(data, method, limits))

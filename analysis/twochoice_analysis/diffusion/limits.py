@@ -6,7 +6,7 @@ from twochoice_analysis.diffusion.data import Data
 from twochoice_analysis.diffusion.model import SPREADS
 from twochoice_analysis.diffusion.structure import CONTAMINANTS, Structure
 from twochoice_analysis.errors import InputError
-from twochoice_analysis.likelihood import LEAST_CONTAMINANTS, LEAST_SPREAD, MOST_CONTAMINANTS
+from twochoice_analysis.likelihood import LEAST_CONTAMINANTS, LEAST_SPREAD
 from twochoice_analysis.optimiser import nearest_feasible
 from twochoice_analysis.passage import ETA2, ST2, SZ2, TER, A, V, Z
 
@@ -17,7 +17,7 @@ RANGES = {  # at s = 1; z, sz and ter are also held by their neighbours
     "eta": (LEAST_SPREAD, 15.0),
     "sz": (LEAST_SPREAD, np.inf),
     "st": (LEAST_SPREAD, np.inf),
-    "contaminants": (LEAST_CONTAMINANTS, MOST_CONTAMINANTS),
+    "contaminants": (LEAST_CONTAMINANTS, 0.25),
 }
 CLEARANCE = 1e-3  # between any start and a boundary, as a fraction of a
 

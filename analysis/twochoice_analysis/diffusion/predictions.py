@@ -13,38 +13,62 @@ from twochoice_analysis.passage import ETA2
 from twochoice_analysis.passage.distribution import Responses
 from twochoice_analysis.passage.sampling import draw_many
 
-GRID_POINTS = 400
+GRID_POINTS = 250
 
 
-def cumulative(data: Data, cells: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """The share of a condition's trials with a response by each time, in row 2 cell + upper."""
+def share_by(data: Data, cells: np.ndarray, curve: np.ndarray, rt: np.ndarray) -> np.ndarray:
+    """The share of a condition's trials with a response by time `rt`. A curve is 2 cell + upper."""
     low, high = data.window or (0, np.inf)
-    times = np.clip(np.append(low, times), low, high)
-    curve = np.repeat(np.arange(2 * len(cells)), len(times))
-    at = Responses(curve // 2, curve % 2, np.tile(times, 2 * len(cells)))
+    curve, rt = np.broadcast_arrays(curve, np.clip(rt, low, high))
+    every = np.arange(2 * len(cells))
+    curves, times = np.append(every, curve), np.append(np.full(len(every), low), rt)
+    at = Responses(curves // 2, curves % 2, times)
     observations = Observations(data.cell, data.upper, data.rt, data.window)
     process, stray = cells[:, :CONTAMINANTS], observations.stray_cumulative(at.rt)
     mixed, _ = observations.mix(at.cumulative(process), at.cell, stray, process, cells[0, -1])
-    shares = mixed.reshape(-1, len(times))
-    return shares[:, 1:] - shares[:, :1]
+    return mixed[len(every) :].reshape(curve.shape) - mixed[curve]
 
 
 def quantiles(data: Data, cells: np.ndarray) -> pd.DataFrame:
+    """Each response's share and RT quantiles, indexed by the number of the condition."""
     grid = np.geomspace(np.quantile(data.rt, 0.01) / 2, 3 * data.rt.max(), GRID_POINTS)
-    shares = cumulative(data, cells, np.append(grid, np.inf))
+    shares = share_by(data, cells, np.arange(2 * len(cells))[:, None], np.append(grid, np.inf))
     predicted = [np.interp(np.multiply(QUANTILES, row[-1]), row[:-1], grid) for row in shares]
     observed, counts = response_quantiles(data)
     curve = np.repeat(np.arange(len(counts)), len(QUANTILES))
-    table = pd.DataFrame(data.conditions).iloc[curve // 2].reset_index(drop=True)
-    return table.assign(
-        response=np.array(data.answers)[curve % 2],
-        n=counts[curve],
-        proportion=counts[curve] / data.counts()[curve // 2],
-        proportion_model=shares[curve, -1],
-        quantile=np.tile(QUANTILES, len(counts)),
-        rt=observed.ravel(),
-        rt_model=np.ravel(predicted),
+    return pd.DataFrame(
+        {
+            "response": np.array(data.answers)[curve % 2],
+            "n": counts[curve],
+            "share_observed": counts[curve] / data.counts()[curve // 2],
+            "share_predicted": shares[curve, -1],
+            "quantile": np.tile(QUANTILES, len(counts)),
+            "rt_observed": observed.ravel(),
+            "rt_predicted": np.ravel(predicted),
+        },
+        index=curve // 2,
     )
+
+
+def histograms(
+    data: Data, cells: np.ndarray, groups: np.ndarray, edges: np.ndarray
+) -> pd.DataFrame:
+    """Each response's density between `edges`, pooled over the conditions that share a group."""
+    counts, curves = data.counts(), np.arange(2 * len(cells))
+    expected = np.diff(share_by(data, cells, curves[:, None], edges)) * counts[curves // 2, None]
+    observed, _, _ = np.histogram2d(
+        2 * data.cell + data.upper, data.rt, [np.arange(len(curves) + 1), edges]
+    )
+    names = list(dict.fromkeys(groups))
+    members = np.equal.outer(names, groups)
+    pool = members / (members @ counts)[:, None]
+    rows = [names, data.answers, ((edges[:-1] + edges[1:]) / 2).round(6)]
+    densities = {
+        f"density_{source}": (pool @ (trials / np.diff(edges)).reshape(len(cells), -1)).ravel()
+        for source, trials in (("observed", observed), ("predicted", expected))
+    }
+    index = pd.MultiIndex.from_product(rows, names=["group", "response", "rt"])
+    return pd.DataFrame(densities, index).reset_index()
 
 
 def resample(data: Data, cells: np.ndarray, rng: np.random.Generator) -> Data:

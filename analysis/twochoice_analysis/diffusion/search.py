@@ -2,12 +2,33 @@
 
 import numpy as np
 
-from twochoice_analysis.diffusion.limits import Limits
-from twochoice_analysis.diffusion.objectives import Objective
+from twochoice_analysis.diffusion.data import Data
+from twochoice_analysis.diffusion.limits import Limits, first_guess
+from twochoice_analysis.diffusion.objectives import Objective, objective_for
 from twochoice_analysis.diffusion.structure import Structure
 from twochoice_analysis.optimiser import Optimum, minimise
 
 TOLERANCE = 1e-6
+SMOOTH_FROM = 3000  # trials; with fewer, single fast responses make peaks of their own
+FURTHER_STARTS = (  # factors on the first guess at ter, eta, sz, st and contaminants
+    (0.85, 1.0, 0.5, 1.8, 0.1),
+    (1.15, 1.5, 3.0, 0.4, 2.5),
+    (1.10, 0.4, 2.5, 1.4, 1.0),
+    (0.85, 2.0, 0.3, 0.3, 0.1),
+    (1.00, 0.3, 1.0, 0.1, 2.5),
+)
+
+
+def best(data: Data, method: str, limits: Limits) -> Optimum:
+    """Searches from one guess, and from further ones where the surface may have several peaks."""
+    objective, guess = objective_for(method, data), first_guess(data)
+    found = search(objective, limits, limits.start(data, guess))
+    sharp = (limits.reached(found.x) & limits.structure.among("st")).any()
+    if not found.converged or (method == "ml" and (sharp or len(data.rt) < SMOOTH_FROM)):
+        for factors in FURTHER_STARTS:
+            other = search(objective, limits, limits.start(data, guess * (1, 1, 1, *factors)))
+            found = other if other.value < found.value - 10 * TOLERANCE else found
+    return found
 
 
 def search(objective: Objective, limits: Limits, start: np.ndarray) -> Optimum:

@@ -1,0 +1,159 @@
+"""Data as points or bars, and the model as lines."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+MOST_PANELS = 12
+MOST_TICKS = 12
+MARKERS = "os^Dv<>P"
+
+
+def quantile_probability(frame: pd.DataFrame) -> Figure:
+    """Leite & Ratcliff's plot: RT quantiles stacked above each level's share of a response."""
+    groups, responses = frame["group"].unique()[:MOST_PANELS], frame["response"].unique()
+    figure, axes = _panels(len(groups), rows_each=2)
+    for index, group in enumerate(groups):
+        for side, response in enumerate(responses):
+            axis, colour = axes[index][side], f"C{side}"
+            panel = frame[(frame["group"] == group) & (frame["response"] == response)]
+            for _, line in panel.sort_values("share_predicted").groupby("quantile"):
+                times = 1000 * line["rt_predicted"]
+                axis.plot(line["share_predicted"], times, "x-", color=colour, lw=0.8, ms=3)
+            times = 1000 * panel["rt_observed"]
+            axis.plot(panel["share_observed"], times, "o", color=colour, ms=4.5, mfc="none")
+            axis.set(title=_title(group, f"“{response}”"), xlim=(-0.04, 1.04), xticks=(0, 0.5, 1))
+    return _labelled(figure, "Proportion of responses", "RT quantile (ms)")
+
+
+def distributions(frame: pd.DataFrame) -> Figure:
+    groups, responses = frame["group"].unique()[:MOST_PANELS], frame["response"].unique()
+    figure, axes = _panels(len(groups), rows_each=1)
+    seen = frame.loc[frame["density_observed"] > frame["density_observed"].max() / 200, "rt"]
+    frame = frame[frame["rt"].between(seen.min() - 0.1, seen.max() + 0.1)]
+    for (axis,), group in zip(axes, groups, strict=True):
+        for side, response in enumerate(responses):
+            panel = frame[(frame["group"] == group) & (frame["response"] == response)]
+            sign, times, colour = 2 * side - 1, 1000 * panel["rt"], f"C{side}"
+            observed = sign * panel["density_observed"]
+            axis.fill_between(times, observed, step="mid", color=colour, alpha=0.35, lw=0)
+            axis.plot(times, sign * panel["density_predicted"], color=colour, lw=1.2)
+            place = 0.97, 0.08 + 0.8 * side
+            axis.text(*place, f"“{response}”", ha="right", transform=axis.transAxes)
+        axis.set_title(_title(group, ""))
+        axis.yaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
+    return _labelled(figure, "Response time (ms)", "Density (1/s)")
+
+
+def choice_curves(frame: pd.DataFrame) -> Figure:
+    """A panel for each manipulation, and a line for each bias."""
+    parts = frame["group"].str.rpartition(", ")
+    frame = frame.assign(panel=parts[0], group=parts[2])
+    panels = frame["panel"].unique()[:MOST_PANELS]
+    figure, axes = _panels(len(panels), rows_each=1)
+    for (axis,), panel in zip(axes, panels, strict=True):
+        _choices(axis, frame[frame["panel"] == panel], frame["level"].unique())
+        axis.set_title(panel)
+        if frame["group"].nunique() > 1:
+            axis.legend(fontsize="small")
+    return _labelled(figure, "Stimulus level", f"Proportion “{frame['response'].iloc[0]}”")
+
+
+def biases(frame: pd.DataFrame) -> Figure:
+    """Each participant in grey, behind the mean and its standard error."""
+    import seaborn as sns  # a second that the fitting processes need not spend
+
+    groups = list(frame["group"].unique())
+    frame = frame.assign(
+        x=frame["group"].map(groups.index), panel=frame["group"].str.rpartition(", ")[0]
+    )
+    figure = Figure(figsize=(9, 3.4), layout="constrained")
+    measures = ("start", "Starting point, z / a", 0.5), ("dc", "Drift criterion, dc", 0.0)
+    for axis, (measure, name, unbiased) in zip(figure.subplots(1, 2), measures, strict=True):
+        axis.axhline(unbiased, color="0.6", lw=0.7, ls=":")
+        for _, panel in frame.groupby("panel"):
+            people = panel.pivot(index="x", columns="participant", values=measure)
+            axis.plot(people, color="0.5", lw=0.7, alpha=max(0.5 / people.shape[1] ** 0.3, 0.1))
+            sns.lineplot(
+                panel, x="x", y=measure, errorbar="se", err_style="bars", marker="o", ax=axis
+            )
+        axis.set(xlabel="", ylabel=name, xlim=(-0.5, len(groups) - 0.5))
+        _ticks(axis, groups)
+    return figure
+
+
+def model_comparison(frame: pd.DataFrame) -> Figure:
+    import seaborn as sns
+
+    figure = Figure(figsize=(7, 1.1 + 0.4 * frame["model"].nunique()), layout="constrained")
+    axis, models = figure.subplots(), list(frame["model"].unique())
+    spread = frame["participant"].rank(method="dense") / (frame["participant"].nunique() + 1)
+    rows = frame["model"].map(models.index) + 0.6 * (spread - 0.5)
+    sns.scatterplot(x=frame["excess_bic"], y=rows, alpha=0.7, s=22, ax=axis)
+    axis.set_yticks(range(len(models)), models)
+    axis.set(xlabel="BIC above the participant's best", ylabel="", ylim=(len(models) - 0.5, -0.5))
+    return figure
+
+
+def participant(frame: pd.DataFrame) -> Figure:
+    """Kept plain, as a study may need hundreds."""
+    figure = Figure(figsize=(7.5, 2.7))
+    figure.subplots_adjust(left=0.08, right=0.98, bottom=0.19, top=0.95, wspace=0.28)
+    choices, times = figure.subplots(1, 2)
+    _choices(choices, upper_shares(frame), frame["level"].unique(), named=False)
+    choices.set(xlabel="Stimulus level", ylabel=f"Proportion “{frame['response'].unique()[1]}”")
+    seen = frame.dropna(subset="rt_observed")
+    x, y = 1000 * seen["rt_predicted"], 1000 * seen["rt_observed"]
+    times.plot([x.min(), x.max()], [x.min(), x.max()], color="0.6", lw=0.8)
+    times.plot(x, y, ".", color="C0", ms=3)
+    times.set(xlabel="Model's RT quantiles (ms)", ylabel="Observed (ms)")
+    times.locator_params(nbins=4)
+    return figure
+
+
+def upper_shares(quantiles: pd.DataFrame) -> pd.DataFrame:
+    """The rows and columns that choice curves need."""
+    upper = quantiles[quantiles["response"] == quantiles["response"].unique()[1]]
+    columns = ["group", "level", "response", "share_observed", "share_predicted"]
+    return upper[columns].drop_duplicates(["group", "level"])
+
+
+def _choices(axis: Axes, frame: pd.DataFrame, levels: np.ndarray, named: bool = True) -> None:
+    place = {level: index for index, level in enumerate(levels)}
+    for index, (group, line) in enumerate(frame.groupby("group", sort=False)):
+        x, colour, marker = line["level"].map(place), f"C{index}", MARKERS[index % len(MARKERS)]
+        axis.plot(x, line["share_predicted"], color=colour, lw=1)
+        axis.plot(x, line["share_observed"], marker, color=colour, ms=4, label=group)
+    axis.set(ylim=(-0.04, 1.04), yticks=(0, 0.5, 1))
+    _ticks(axis, list(levels) if named or len("".join(levels)) < 40 else [""] * len(levels))
+
+
+def _ticks(axis: Axes, labels: list[str]) -> None:
+    step = 1 + (len(labels) - 1) // MOST_TICKS
+    crowded = len("".join(labels[::step])) > 30
+    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axis.set_xticks(range(len(labels))[::step], labels[::step], **slant)
+
+
+def _panels(groups: int, rows_each: int) -> tuple[Figure, list[np.ndarray]]:
+    """For each group, a column of `rows_each` axes."""
+    columns = min(groups, 4)
+    bands = -(-groups // columns)
+    height = (2.2 if columns > 2 else 2.7) * bands * rows_each + 0.6
+    figure = Figure(figsize=(min(9, 2.6 + 2.2 * columns), height), layout="constrained")
+    grid = figure.subplots(bands * rows_each, columns, sharex=True, sharey=True, squeeze=False)
+    stacks = [stack for band in np.split(grid, bands) for stack in band.T]
+    for unused in np.ravel(stacks[groups:]):
+        unused.remove()
+    return figure, stacks[:groups]
+
+
+def _labelled(figure: Figure, x: str, y: str) -> Figure:
+    figure.supxlabel(x, size="medium")
+    figure.supylabel(y, size="medium")
+    return figure
+
+
+def _title(group: str, rest: str) -> str:
+    return rest if group == "all" else f"{group}: {rest}".removesuffix(": ")

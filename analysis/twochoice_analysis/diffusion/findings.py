@@ -1,0 +1,150 @@
+"""What the fits say, in plain words: which parameter moved, and the paper's three hypotheses."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from twochoice_analysis.diffusion.group import LEVEL, t_test
+from twochoice_analysis.diffusion.settings import EXPERIMENT_1, EXPERIMENT_2, Settings
+from twochoice_analysis.report.formatting import counted, named
+
+H1 = "Hypothesis 1, that frequency and payoff bias a decision in the same way,"
+H2 = "Hypothesis 2, that frequency moves the starting point and the cutoff the drift criterion,"
+H3 = "Hypothesis 3, that cutoff and frequency together move both,"
+EXPECTED = {  # whether the start moves, whether the criterion does, and who says so
+    "frequency": (True, False, H2),
+    "cutoff": (False, True, H2),
+    "cutoff-frequency": (True, True, H3),
+}
+MEASURES = {"start": ("starting point", "same-z"), "dc": ("drift criterion", "no-dc")}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    settings: Settings
+    scores: pd.DataFrame
+    ranking: pd.DataFrame
+    nested: pd.DataFrame
+    shifts: pd.DataFrame
+    """From `full` where it was fitted, and else from the best model."""
+
+    def rejections(self, smaller: str, larger: str) -> tuple[int, int]:
+        pair = self.nested[(self.nested["smaller"] == smaller) & (self.nested["larger"] == larger)]
+        return int(pair["rejected"].sum()), int(pair["n"].sum())
+
+    def shift(self, manipulation: str, measure: str) -> pd.Series:
+        rows = self.shifts[self.shifts["manipulation"] == manipulation]
+        return rows.set_index("participant")[measure]
+
+
+def findings(evidence: Evidence) -> list[str]:
+    names = {model.name for model in evidence.settings.models}
+    manipulations = list(evidence.shifts["manipulation"].unique())
+    if names >= set(EXPERIMENT_1) and len(manipulations) == 1:
+        return [*_one_manipulation(evidence, manipulations[0]), *_best_model(evidence)]
+    said = _best_model(evidence)
+    if names >= set(EXPERIMENT_2):
+        return said + _four_manipulations(evidence)
+    return said + [
+        f"Model {row.larger} fits better than {row.smaller}, which is nested in it, for "
+        f"{row.rejected} of {counted(row.n, 'participant')} (p < {_p(LEVEL)})."
+        for row in evidence.nested.itertuples()
+    ]
+
+
+def fit_quality(scores: pd.DataFrame, model: str) -> str:
+    counts = scores["verdict"].value_counts()
+    meanings = {
+        "good": "well for {}",
+        "imperfect": "with a small but detectable misfit for {}",
+        "poor": "poorly for {}",
+    }
+    parts = [text.format(counts[key]) for key, text in meanings.items() if key in counts]
+    return (
+        f"Of {counted(len(scores), 'participant')}, the diffusion model ({model}) accounts for "
+        f"the choices and response times {named(parts)}."
+    )
+
+
+def _best_model(evidence: Evidence) -> list[str]:
+    ranked = evidence.ranking.sort_values("excess_bic", kind="stable")
+    if len(ranked) < 2:
+        return []
+    best, second = ranked.iloc[0], ranked.iloc[1]
+    about = next(m.description for m in evidence.settings.models if m.name == best["model"])
+    by_aic = ranked.sort_values("excess_aic")["model"].iloc[0]
+    people = counted(ranked["best_by_bic"].sum(), "participant")
+    return [
+        f"The best diffusion model by BIC is {best['model']}{f' (“{about}”)' if about else ''}: "
+        f"it wins for {best['best_by_bic']} of {people}, and leads {second['model']} by "
+        f"{second['excess_bic']:,.1f} in all. "
+        + ("AIC agrees." if by_aic == best["model"] else f"AIC prefers {by_aic}.")
+    ]
+
+
+def _one_manipulation(evidence: Evidence, manipulation: str) -> list[str]:
+    settings, said, moved = evidence.settings, [], []
+    for measure, (noun, without) in MEASURES.items():
+        rejected, people = evidence.rejections(without, "full")
+        test = t_test(evidence.shift(manipulation, measure))
+        moved.append(rejected > people / 2 or test["p"] < LEVEL)
+        opening = f"The {manipulation} manipulation moved the {noun}"
+        if not moved[-1]:
+            opening = (
+                f"There is no clear sign that the {manipulation} manipulation moved the {noun}"
+            )
+        said.append(
+            f"{opening}. From favouring {settings.lower} to favouring {settings.upper} it shifted "
+            f"by {_shift(test, measure)}, and the shift was needed for {rejected} of "
+            f"{counted(people, 'participant')}."
+        )
+    if manipulation in EXPECTED:
+        *expected, hypothesis = EXPECTED[manipulation]
+        partly = any(seen and wanted for seen, wanted in zip(moved, expected, strict=True))
+        verdict = "supported" if moved == expected else "partly supported" if partly else None
+        scope = "" if hypothesis == H3 else f", as far as {manipulation} alone can tell"
+        said.append(f"{hypothesis} is {verdict or 'not supported'}{scope}.")
+    if manipulation in ("frequency", "payoff"):
+        said.append(f"{H1} cannot be tested by one of the two alone.")
+    return said
+
+
+def _four_manipulations(evidence: Evidence) -> list[str]:
+    bic = evidence.scores.pivot(index="participant", columns="model", values="bic")
+    people = counted(len(bic), "participant")
+    wins = {name: int((bic["II"] < bic[name]).sum()) for name in ("III", "IV", "VI")}
+    wins |= {name: evidence.rejections(name, "II")[0] for name in ("I", "V")}
+
+    def verdict(*rivals: str) -> str:
+        beaten = sum(wins[rival] > len(bic) / 2 for rival in rivals)
+        return ("not supported", "partly supported", "supported")[beaten]
+
+    frequency, payoff = (evidence.shift(name, "start") for name in ("frequency", "payoff"))
+    difference = t_test(frequency - payoff)
+    differ = wins["I"] > len(bic) / 2 or difference["p"] < LEVEL
+    return [
+        f"{H1} is {'contradicted' if differ else 'not contradicted'}. Frequency moved the starting "
+        f"point by {_shift(t_test(frequency), 'start')} and payoff by "
+        f"{_shift(t_test(payoff), 'start')}. Model II, which lets them differ, fits better than "
+        f"I for {wins['I']} of {people}.",
+        f"{H2} is {verdict('III', 'VI')}. By BIC, II beats VI (frequency and payoff in the "
+        f"criterion) for {wins['VI']} of {people}, and III (the cutoff in the start) for "
+        f"{wins['III']}. The cutoff moved the criterion by "
+        f"{_shift(t_test(evidence.shift('cutoff', 'dc')), 'dc')}.",
+        f"{H3} is {verdict('IV', 'V')}. II fits better than V (the criterion only) for "
+        f"{wins['V']} of {people}, and by BIC beats IV (the start only) for {wins['IV']}.",
+    ]
+
+
+def _shift(test: dict[str, float], measure: str) -> str:
+    form = "{:z.1%}" if measure == "start" else "{:z.3f}"
+    mean, low, high = (form.format(test[key]) for key in ("mean", "ci_low", "ci_high"))
+    text = mean + (" of the boundary separation" if measure == "start" else "")
+    if pd.notna(test["p"]):
+        p = "< .001" if test["p"] < 0.001 else f"= {_p(test['p'])}"
+        text += f" (95% CI {low} to {high}; t({test['n'] - 1}) = {test['t']:.2f}, p {p})"
+    return text.replace("-", "−")
+
+
+def _p(value: float) -> str:
+    return f"{value:.3f}".rstrip("0").removeprefix("0") if value < 0.9995 else "1"

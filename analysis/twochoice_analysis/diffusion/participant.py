@@ -1,0 +1,63 @@
+"""One participant's fits, as the tables that a chapter is made from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from twochoice_analysis.chapter import Tables
+from twochoice_analysis.diffusion import predictions
+from twochoice_analysis.diffusion.calls import columns_of
+from twochoice_analysis.diffusion.comparison import compare_models
+from twochoice_analysis.diffusion.data import prepare
+from twochoice_analysis.diffusion.fitting import Fit
+from twochoice_analysis.diffusion.model import Model
+from twochoice_analysis.diffusion.settings import Settings, with_expectation
+from twochoice_analysis.diffusion.structure import EVERYWHERE
+
+BINS = 80
+
+
+def fit_participant(trials: pd.DataFrame, settings: Settings) -> Tables:
+    """In the tables, a `level` is what sets the drift, and a `group` is the rest of a condition."""
+    if settings.markov:
+        trials = with_expectation(trials, settings.lower, settings.upper)
+    data = prepare(trials, columns_of(settings.models), settings.upper, settings.window)
+    comparison = compare_models(
+        data, settings.models, settings.method, settings.contaminants, settings.bootstrap
+    )
+    levels, groups = (_labels(data.conditions, c) for c in split_columns(settings.models))
+    edges = np.linspace(0, min(settings.window[1], 4) if settings.window else 4, BINS + 1)
+    tables: dict[str, list[pd.DataFrame]] = {}
+    for name, fit in comparison.fits.items():
+        quantiles = predictions.quantiles(data, fit.cells)
+        quantiles.insert(0, "level", levels[quantiles.index])
+        quantiles.insert(0, "group", groups[quantiles.index])
+        made = {
+            "parameters": fit.parameters,
+            "biases": _biases(fit, groups),
+            "quantiles": quantiles,
+            "histograms": predictions.histograms(data, fit.cells, groups, edges),
+        }
+        for kind, table in made.items():
+            tables.setdefault(kind, []).append(table.assign(model=name)[["model", *table]])
+    stacked = {kind: pd.concat(parts, ignore_index=True) for kind, parts in tables.items()}
+    return stacked | {"scores": comparison.scores, "tests": comparison.tests}
+
+
+def split_columns(models: Sequence[Model]) -> tuple[list[str], list[str]]:
+    """The columns that drift varies by, and the others, with `bias` last."""
+    drift = {c for model in models for rule in model.v for c in (*rule.by, *rule.negated)}
+    columns = sorted(columns_of(models), key=lambda column: column == "bias")
+    return [c for c in columns if c in drift], [c for c in columns if c not in drift]
+
+
+def _labels(conditions: list[dict[str, str]], columns: list[str]) -> np.ndarray:
+    return np.array([", ".join(c[name] for name in columns) or EVERYWHERE for c in conditions])
+
+
+def _biases(fit: Fit, groups: np.ndarray) -> pd.DataFrame:
+    """Each group's starting point as a fraction of a, and its drift criterion."""
+    values = fit.conditions
+    table = pd.DataFrame({"group": groups, "start": values["z"] / values["a"], "dc": values["dc"]})
+    return table.groupby("group", sort=False, as_index=False).mean()

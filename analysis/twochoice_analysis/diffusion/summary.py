@@ -1,0 +1,172 @@
+"""All participants' fits, as a chapter of the report."""
+
+import pandas as pd
+
+from twochoice_analysis.chapter import Chapter, Figure, Table, Tables
+from twochoice_analysis.cohort import Cohort
+from twochoice_analysis.diffusion import figures, group
+from twochoice_analysis.diffusion.findings import Evidence, findings, fit_quality
+from twochoice_analysis.diffusion.methods import methods
+from twochoice_analysis.diffusion.participant import split_columns
+from twochoice_analysis.diffusion.settings import EXPERIMENT_2, Settings
+from twochoice_analysis.report.formatting import named
+
+GLOSSARY = (
+    "a is the boundary separation, z the starting point, v the drift and dc its criterion, ter the "
+    "non-decision time in seconds; sz and st are ranges across trials, and eta the SD of drift."
+)
+
+
+def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
+    """Fits are shown for the best model. Estimates are from the paper's `full` or II if fitted,
+    since a model that was picked for lacking an effect cannot measure it."""
+    scores, names = tables["scores"], [model.name for model in settings.models]
+    ranking = group.ranking(scores)
+    best = ranking.loc[ranking["excess_bic"].idxmin(), "model"]
+    measuring = "full" if "full" in names else "II" if set(EXPERIMENT_2) <= set(names) else best
+    lone = cohort.trials["manipulation"].unique() if "manipulation" in cohort.trials else []
+    only = lone[0] if len(lone) == 1 else "sequence" if settings.markov else "bias"
+    shifts = group.shifts(_of(tables["biases"], measuring), settings.lower, settings.upper, only)
+    evidence = Evidence(settings, scores, ranking, group.pooled_tests(tables["tests"]), shifts)
+    return Chapter(
+        title="Diffusion model",
+        findings=[*findings(evidence), fit_quality(_of(scores, best), best)],
+        cautions=_cautions(tables, best, measuring),
+        group=[*_estimates(tables, measuring, evidence), *_fit(tables, best, settings)],
+        comparisons=_comparisons(tables, evidence),
+        participants=_participants(tables, best, measuring),
+        methods=methods(settings),
+    )
+
+
+def _of(table: pd.DataFrame, model: str) -> pd.DataFrame:
+    return table[table["model"] == model].drop(columns="model")
+
+
+def _cautions(tables: Tables, best: str, measuring: str) -> list[str]:
+    scores, parameters = tables["scores"], _of(tables["parameters"], measuring)
+    at_bound = parameters[parameters["at_bound"] & (parameters["estimate"] != 0)]
+    troubles = {
+        f"Model {best} fits poorly, so its estimates may mislead": _of(scores, best).query(
+            "verdict == 'poor'"
+        ),
+        "A search did not converge": scores[~scores["converged"]],
+        f"In model {measuring}, {named(list(at_bound['parameter'].unique()))} ended at a limit "
+        "other than zero": at_bound,
+        f"The data do not determine every parameter of model {measuring}, so there are no "
+        "standard errors": parameters[parameters["ci_low"].isna()],
+    }
+    return [
+        f"{trouble}, for {named(list(rows['participant'].unique()))}."
+        for trouble, rows in troubles.items()
+        if len(rows)
+    ]
+
+
+def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | Figure]:
+    parameters, settings = tables["parameters"], evidence.settings
+    means, biases = group.means(parameters), group.in_order(_of(tables["biases"], model))
+    s = next(m.s for m in settings.models if m.name == model)
+    items: list[Table | Figure] = []
+    if (biases.groupby("participant")[["start", "dc"]].std() > 1e-9).any(axis=None):
+        caption = (
+            f"Starting point and drift criterion by {named(split_columns(settings.models)[1])}, in "
+            f"model {model}: the mean with its standard error, and each participant in grey. "
+            f"Higher values favour {settings.upper}."
+        )
+        items.append(Figure("biases", caption, biases, figures.biases))
+    if len(evidence.shifts):
+        caption = (
+            f"Shifts from favouring {settings.lower} to favouring {settings.upper}, in model "
+            f"{model}, with 95% intervals. The start is a fraction of a."
+        )
+        items.append(Table("shifts", caption, group.shift_tests(evidence.shifts)))
+    caption = f"Model {model}'s estimates across participants, with s = {s:g}. {GLOSSARY}"
+    items.append(Table("estimates", caption, _of(means, model)))
+    paired = group.paired_tests(_of(parameters, model))
+    if paired["p"].notna().any():
+        caption = f"Paired t tests of model {model}'s estimates, with Holm's correction beside p."
+        items.append(Table("paired_tests", caption, paired))
+    return [
+        *items,
+        Table("group_means", "Every model's mean estimates.", means, shown=False),
+        Table("parameters", "Every estimate of every model and participant.", parameters, False),
+    ]
+
+
+def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
+    quantiles = group.averaged_quantiles(_of(tables["quantiles"], model))
+    histograms = group.averaged_histograms(_of(tables["histograms"], model))
+    levels, groups = (named(columns) for columns in split_columns(settings.models))
+    by = f", by {groups}" if groups else ""
+    if quantiles["group"].nunique() > figures.MOST_PANELS:
+        by += f" (the first {figures.MOST_PANELS})"
+    return [
+        Figure(
+            "quantile_probability",
+            f"The .1, .3, .5, .7 and .9 RT quantiles of each response against its proportion{by}. "
+            f"Circles are the data and crosses model {model}, averaged over participants. Errors "
+            "lie to the left; rare responses have no circles.",
+            quantiles,
+            figures.quantile_probability,
+        ),
+        Figure(
+            "choice_curves",
+            f"Choices at each {levels or 'level'}{by}. Points are the data and lines model {model}.",
+            figures.upper_shares(quantiles),
+            figures.choice_curves,
+        ),
+        Figure(
+            "distributions",
+            f"Response times{by}. Shaded bars are the data and lines model {model}.",
+            histograms,
+            figures.distributions,
+        ),
+    ]
+
+
+def _comparisons(tables: Tables, evidence: Evidence) -> list[Table | Figure]:
+    scores = tables["scores"]
+    items: list[Table | Figure] = []
+    if len(evidence.ranking) > 1:
+        excess = scores["bic"] - scores.groupby("participant")["bic"].transform("min")
+        points = scores[["participant", "model"]].assign(excess_bic=excess)
+        caption = "Each criterion summed over participants, less the best sum, and whom it picks."
+        items += [
+            Table("ranking", caption, evidence.ranking),
+            Figure("bic", "A point for each participant.", points, figures.model_comparison),
+        ]
+    if len(evidence.nested):
+        caption = (
+            f"Nested tests: how many participants reject the smaller model at the {group.LEVEL:.0%}"
+            " level, and their p-values combined by Fisher's method."
+        )
+        items += [
+            Table("nested_summary", caption, evidence.nested),
+            Table("nested_tests", "Each participant's nested tests.", tables["tests"], shown=False),
+        ]
+    return [*items, Table("scores", "Each fit's objective and goodness.", scores, shown=False)]
+
+
+def _participants(tables: Tables, best: str, measuring: str) -> dict[str, list[Table | Figure]]:
+    columns = ["model", "free", "log_likelihood", "aic", "bic", "p_fit", "verdict", "converged"]
+    tests = tables["tests"]
+    if (tests["p"] == tests["p_nominal"]).all():
+        tests = tests.drop(columns="p_nominal")
+    parts = [
+        ("fit", f"The data against model {best}.", _of(tables["quantiles"], best)),
+        (
+            "estimates",
+            f"Model {measuring}, with 95% intervals.",
+            _of(tables["parameters"], measuring),
+        ),
+        ("scores", "Each model's fit.", tables["scores"][["participant", *columns]]),
+        ("nested_tests", "Nested tests.", tests),
+    ]
+    people: dict[str, list[Table | Figure]] = {}
+    for name, caption, table in parts:
+        for person, rows in table.groupby("participant", sort=False):
+            own = name, caption, rows.drop(columns="participant").reset_index(drop=True)
+            item = Figure(*own, figures.participant) if name == "fit" else Table(*own)
+            people.setdefault(str(person), []).append(item)
+    return people
