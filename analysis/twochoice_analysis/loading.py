@@ -11,13 +11,12 @@ import numpy as np
 import pandas as pd
 
 from twochoice_analysis.dataset import LOG_SUFFIXES, RunName, find_files
-from twochoice_analysis.errors import InputError
+from twochoice_analysis.errors import InputError, first_few
 from twochoice_analysis.logs import Log, read_log, sidecar_beside
 
 __all__ = ["Log", "load", "read_log", "read_logs", "stack"]
 
 IDENTITY = ("participant", "session", "run", "task", "design", "origin")
-MOST_PROBLEMS_SHOWN = 10
 _COUNTER = ["block", "trial"]
 
 
@@ -30,10 +29,8 @@ def load(path: str | Path) -> pd.DataFrame:
     """
     logs, problems = read_logs(path)
     if problems:
-        more = len(problems) - MOST_PROBLEMS_SHOWN
-        shown = problems[:MOST_PROBLEMS_SHOWN] + [f"... and {more} more."] * (more > 0)
         fix = "Mend these files, or move them to a folder named sourcedata, which is not read."
-        raise InputError("\n".join([*shown, fix]))
+        raise InputError(f"{first_few(problems)}\n{fix}")
     if not logs:
         raise InputError(
             f"{path}: no logs here. For other programs' files, use `twochoice import`."
@@ -44,7 +41,7 @@ def load(path: str | Path) -> pd.DataFrame:
             mixed = f"Task {task} has runs that must not be pooled: designs {', '.join(found)}."
             warnings.warn(f"{mixed} Select by the columns `design` and `origin`.", stacklevel=2)
     if notes := [f"{log.path}: {note}" for log in logs for note in log.notes]:
-        warnings.warn("\n".join(notes), stacklevel=2)
+        warnings.warn(first_few(notes), stacklevel=2)
     return stack(logs)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,8 @@ def read_log(path: str | Path, sidecar: Path | None = None) -> Log:
         notes = ["It ends before its first trial."]
     else:
         columns, notes = _whole_rows(path, read_table(path, needed, COLUMNS).columns)
-    trials = {column: _typed(column, cells, info) for column, cells in columns.items()}
+    present = [column for column in dict.fromkeys((*COLUMNS, *needed)) if column in columns]
+    trials = {column: _typed(column, columns[column], info) for column in present}
     _check(trials, columns)
     in_order = _in_order(pd.DataFrame(trials, copy=False), columns["trial"], notes)
     who = (name.participant, name.session, name.run, name.task)
@@ -105,19 +107,21 @@ def _is_torn(path: Path, name: str, last: Cells, row: int) -> bool:
 
 def _typed(name: str, cells: Cells, info: RunInfo) -> np.ndarray:
     if name in ("stimulus", "response"):
-        return cells.apply(lambda text: _answer(text, info))
+        return cells.apply(partial(_one_of, (info.lower, info.upper)))
     if name not in COLUMNS or (info.origin == "imported" and name in info.conditions):
         return cells.rewritten(unguarded).labels_or_numbers()
+    if name == "bias":
+        return cells.apply(partial(_one_of, (info.lower, info.upper, "neutral")))
     if COLUMNS[name].kind is str:
         return cells.respelt().labels()
     return cells.whole_numbers() if COLUMNS[name].kind is int else cells.numbers()
 
 
-def _answer(text: str, info: RunInfo) -> str | None:
-    answer = match(unguarded(text), (info.lower, info.upper))
-    if answer is None and folded(text) not in NO_VALUE:
-        raise ValueError(f"is neither {info.lower!r} nor {info.upper!r}.")
-    return answer
+def _one_of(choices: tuple[str, ...], text: str) -> str | None:
+    choice = match(unguarded(text), choices)
+    if choice is None and folded(text) not in NO_VALUE:
+        raise ValueError(f"is neither {' nor '.join(map(repr, choices))}.")
+    return choice
 
 
 def _check(trials: dict[str, np.ndarray], columns: dict[str, Cells]) -> None:
@@ -127,6 +131,7 @@ def _check(trials: dict[str, np.ndarray], columns: dict[str, Cells]) -> None:
         columns[name].refuse((trials[name] < 0) | (trials[name] > 1), "is neither 0 nor 1.")
     answered, time = pd.notna(trials["response"]), trials["response_time"]
     columns["response_time"].refuse(answered & ~(time >= 0), "is not the time of a response.")
+    columns["response"].refuse(~answered & (time > 0), "stands beside a response time.")
     scored = answered & (trials["correct"] != (trials["stimulus"] == trials["response"]))
     columns["correct"].refuse(scored, "does not agree with the stimulus and the response.")
     if answered.sum() >= 10 and np.median(time[answered]) > 100:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -48,27 +49,34 @@ def answers(columns: dict[str, Cells], settings: ImportMap, lower: str) -> pd.Da
     """The answer columns of a log. A trial without both a response and its time is unanswered."""
     categories = (lower, settings.upper)
     time = _seconds(columns["response_time"], settings.time_unit)
-    given = {
-        role: columns[role].apply(lambda text, role=role: _category(text, categories, role))
+    given: dict[str, pd.Series] = {
+        role: pd.Series(columns[role].apply(partial(_category, categories, role)), dtype=object)
         for role in ("stimulus", "response")
         if role in columns
     }
     if "correct" in columns:
         score = columns["correct"].apply(_score, float)
-        known = given.get("stimulus", given.get("response"))
-        opposite = np.where(known == lower, settings.upper, lower)
-        implied = np.where(pd.isna(known) | np.isnan(score), None, np.where(score, known, opposite))
+        known = next(iter(given.values()))
+        opposite = known.map({lower: settings.upper, settings.upper: lower})
+        implied = known.where(score == 1, opposite.where(score == 0))
         if len(given) == 2:
             differs = (time > 0) & pd.notna(given["response"]) & pd.notna(implied)
             cause = "does not agree with the stimulus and the response. Check `values`."
-            columns["correct"].refuse(differs & (implied != given["response"]), cause)
+            columns["correct"].refuse((differs & (implied != given["response"])).to_numpy(), cause)
         given = {"stimulus": implied, "response": implied} | given
-    answered = pd.notna(given["response"]) & (time > 0)
-    correct = pd.Series(given["stimulus"] == given["response"], dtype="Int64")
+    answered = pd.notna(given["stimulus"]) & pd.notna(given["response"]) & (time > 0)
+    n_trials = pd.notna(given["stimulus"]).sum()
+    if (n_answered := answered.sum()) == 0 or (n_trials >= 20 and n_answered <= 0.55 * n_trials):
+        raise InputError(
+            f"{columns['response_time'].source}: only {n_answered:,} of {n_trials:,} trials have "
+            "a response and its time. If the others are not trials of this task, leave them out "
+            "with `keep` in the map."
+        )
+    correct = (given["stimulus"] == given["response"]).astype("Int64")
     return pd.DataFrame(
         {
             "stimulus": given["stimulus"],
-            "response": np.where(answered, given["response"], None),
+            "response": given["response"].where(answered),
             "response_time": np.where(answered, time, np.nan),
             "correct": correct.where(answered),
         }
@@ -80,7 +88,7 @@ def _counts(cells: Cells) -> Counter[str]:
     return Counter(dict(zip(cells.values, np.bincount(cells.codes).tolist(), strict=True)))
 
 
-def _category(text: str, categories: tuple[str, str], role: str) -> str | None:
+def _category(categories: tuple[str, str], role: str, text: str) -> str | None:
     category = match(text, categories)
     if category is None and folded(text) not in NO_VALUE:
         lower, upper = categories

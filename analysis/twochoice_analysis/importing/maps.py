@@ -1,11 +1,19 @@
 """The import map: which columns of a file hold what, and how their values are recoded."""
 
 import json
+from collections.abc import Mapping
 from hashlib import sha256
 from math import inf
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from twochoice_analysis.dataset import LONGEST_LABEL, as_label
 from twochoice_analysis.errors import suggestion
@@ -68,7 +76,7 @@ class ImportMap(Section):
 
     @field_validator("keep", "conditions", "values", mode="before")
     @classmethod
-    def _as_pairs(cls, given: Any, field: Any) -> Any:
+    def _as_pairs(cls, given: Any, field: ValidationInfo) -> Any:
         """`a` and `[a, b]` are short for pairs."""
         if isinstance(given, dict):
             return given
@@ -136,21 +144,26 @@ class Recoding:
     The first range that fits is used. A value that is not listed stays as it is.
     """
 
-    def __init__(self, table: dict[str, str | None]) -> None:
+    def __init__(self, table: Mapping[str, str | None]) -> None:
         self.table = {old: "" if new in (None, MISSING) else str(new) for old, new in table.items()}
         self._alike: dict[str, list[str]] = {}
-        self._ranges = []
-        for old, new in self.table.items():
+        self.ranges = []
+        for old in self.table:
             self._alike.setdefault(folded(old), []).append(old)
             low, dots, high = old.partition("..")
             if dots and all(is_number(end) or not end.strip() for end in (low, high)):
-                self._ranges.append((float(folded(low) or -inf), float(folded(high) or inf), new))
+                self.ranges.append((old, float(folded(low) or -inf), float(folded(high) or inf)))
 
     def __call__(self, text: str) -> str:
-        if (old := match(text, self._alike.get(folded(text), ()))) is not None:
-            return self.table[old]
-        if is_number(text):
-            for low, high, new in self._ranges:
-                if low <= float(folded(text)) <= high:
-                    return new
-        return text
+        old = self._key(text)
+        return text if old is None else self.table[old]
+
+    def lists(self, text: str) -> bool:
+        return self._key(text) is not None
+
+    def _key(self, text: str) -> str | None:
+        old = match(text, self._alike.get(folded(text), ()))
+        if old is None and is_number(text):
+            number = float(folded(text))
+            return next((key for key, low, high in self.ranges if low <= number <= high), None)
+        return old

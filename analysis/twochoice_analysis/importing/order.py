@@ -1,69 +1,95 @@
 """Who did each trial, and when. History is read from the counter, so its gaps must be true ones."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from twochoice_analysis.dataset import LONGEST_LABEL, as_label
-from twochoice_analysis.errors import InputError
 from twochoice_analysis.importing.maps import Recoding
 from twochoice_analysis.tables import Cells
-from twochoice_analysis.tables.cells import folded, is_number, tidy
+from twochoice_analysis.tables.cells import folded, tidy
+
+DIGEST_LENGTH = 8
 
 
-def participants(path: Path, columns: list[Cells], recode: Recoding, n_rows: int) -> np.ndarray:
+def participants(
+    path: Path, columns: list[Cells], recode: Recoding, kept: np.ndarray
+) -> np.ndarray:
     """Each row's ID as the file has it, after `values`. Several columns are joined by a space."""
     if not columns:
-        return np.full(n_rows, recode(path.stem), object)
-    ids = np.full(n_rows, "", object)
+        return np.full(len(kept), recode(path.stem), object)
+    ids = np.full(len(kept), "", object)
     for cells in columns:
+        cells[kept].readable()
+        cells.refuse(kept & cells.apply(lambda text: not text.strip(), bool), "is not an ID.")
         ids += cells.apply(lambda text: re.sub(r"^(\d+)[.,]0+$", r"\1", tidy(text)) + " ")
-    return Cells.of(str(path), "", ids, columns[0].lines).apply(lambda text: recode(text.strip()))
+    codes, joined = pd.factorize(ids)
+    return np.array([recode(text.strip()) for text in joined], object)[codes]
 
 
-def label(given: str, path: Path) -> str:
-    """An ID in letters and digits. An x keeps numbers apart, so 1-11 is not 11-1."""
+@cache
+def label(given: str) -> str:
+    """An ID in the letters and digits that BIDS allows.
+
+    An x keeps numbers apart, so 1-11 is not 11-1. A digest stands in for other alphabets, and for
+    the end of a long ID.
+    """
     made = as_label(re.sub(r"(?<=\d)[\W_]+(?=\d)", "x", given.removeprefix("sub-")))
-    if not 0 < len(made) <= LONGEST_LABEL:
-        raise InputError(
-            f"{path}: the ID {given!r:.80} cannot name a file. In the map, name a `participant` "
-            f"column or recode it under `values: participant:`, as 1 to {LONGEST_LABEL} plain "
-            "letters and digits."
-        )
+    lost = any(c.isalnum() and not c.isascii() for c in unicodedata.normalize("NFKD", given))
+    if lost or not 0 < len(made) <= LONGEST_LABEL:
+        digest = sha256(tidy(given).encode(errors="replace")).hexdigest()
+        return made[: LONGEST_LABEL - DIGEST_LENGTH] + digest[:DIGEST_LENGTH]
     return made
 
 
-def sessions(cells: Cells) -> np.ndarray:
+def in_runs(
+    trials: pd.DataFrame, ids: np.ndarray, columns: dict[str, Cells], is_trial: np.ndarray
+) -> Iterator[tuple[str, int | None, pd.DataFrame]]:
+    """The ID, the session and the log's rows of each run. `trials` are indexed by file row."""
+    row = trials.index.to_numpy()
+    given = {role: columns[role][row] for role in ("session", "block", "trial") if role in columns}
+    session = _sessions(given["session"]) if "session" in given else np.zeros(len(row), int)
+    run, keys = pd.MultiIndex.from_arrays([ids[row], session]).factorize()
+    shown = pd.Series(is_trial).groupby(ids).cumsum().to_numpy()[row]
+    block = _blocks(given.get("block"), run, by_stretch="trial" not in given)
+    if "trial" in given:
+        trial = _own_counter(given["trial"], run, block, row, row - np.cumsum(is_trial)[row])
+    else:
+        trial = _from_one(shown, run, block)
+    front = {"onset": np.nan, "duration": np.nan, "block": block, "trial": trial}
+    log = pd.DataFrame({**front, **dict(trials.items()), "practice": 0})
+    in_order = np.lexsort((trial, block))
+    for code, own in log.iloc[in_order].groupby(run[in_order]):
+        given_id, number = keys[code]
+        yield given_id, int(number) if "session" in given else None, own
+
+
+def _sessions(cells: Cells) -> np.ndarray:
     cause = "is not a session's number. In the map, number it under `values: session:`."
     cells.refuse(cells.apply(lambda text: not re.fullmatch(r"\d{1,9}", folded(text)), bool), cause)
     return cells.whole_numbers()
 
 
-def counters(
-    columns: dict[str, Cells], run: np.ndarray, row: np.ndarray, shown: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The block and the trial of each kept row.
-
-    `run` tells participants and sessions apart. `row` counts all the rows of the file, and `shown`
-    only a participant's trials, dropped ones too.
-    """
-    if "trial" not in columns:
-        block = _blocks(columns.get("block"), run, by_stretch=True)
-        return block, _from_one(shown, run, block)
-    cells = columns["trial"]
+def _own_counter(
+    cells: Cells, run: np.ndarray, block: np.ndarray, row: np.ndarray, screens: np.ndarray
+) -> np.ndarray:
+    """The file's counter, with its gaps. `screens` counts the rows so far that are not trials."""
     cells.refuse(~cells.filled(), "is not a trial's number.")
-    block, trial = _blocks(columns.get("block"), run, by_stretch=False), cells.whole_numbers()
+    trial = cells.whole_numbers()
     cells.refuse(
         pd.DataFrame({"run": run, "block": block, "trial": trial}).duplicated().to_numpy(),
         "comes twice in one block of one participant's session. In the map, name the columns that "
         "tell them apart (block, session, or a list for participant), or leave `trial` out.",
     )
-    screens = row - shown
     if len(row) > 1 and np.median(np.diff(screens)) >= 1 > np.median(abs(np.diff(trial - row))):
-        return block, _from_one(trial - screens, run, block)  # it counts screens, as in jsPsych
-    return block, trial + max(1 - trial.min(), 0)
+        return _from_one(trial - screens, run, block)  # it counts screens, as jsPsych's does
+    return trial + max(1 - trial.min(), 0)
 
 
 def _from_one(count: np.ndarray, run: np.ndarray, block: np.ndarray) -> np.ndarray:
@@ -79,7 +105,7 @@ def _blocks(cells: Cells | None, run: np.ndarray, by_stretch: bool) -> np.ndarra
     table = pd.DataFrame({"run": run, "code": cells.codes})
     first = ~table.duplicated()
     starts = table["code"] != table.groupby("run")["code"].shift() if by_stretch else first
-    is_whole = all(is_number(text) and re.fullmatch(r"-?\d{1,9}", text) for text in cells.values)
+    is_whole = all(re.fullmatch(r"-?\d{1,9}", text) for text in cells.values)
     if is_whole and starts.equals(first):
         numbers = cells.whole_numbers()
         return numbers + max(1 - numbers.min(), 0)

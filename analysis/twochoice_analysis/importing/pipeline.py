@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from twochoice_analysis.dataset import create_dataset
+from twochoice_analysis.errors import InputError, first_few, printable
 from twochoice_analysis.importing.maps import ImportMap
 from twochoice_analysis.importing.placing import Placed, place, write
 from twochoice_analysis.importing.source import Source, read_source
@@ -26,7 +27,14 @@ def import_into(root: Path, files: Sequence[Path], map_file: Path) -> list[str]:
     Returns the lines of an account of what was kept, dropped and written.
     """
     settings = read_settings(map_file, ImportMap)
-    sources = [read_source(path, settings) for path in _progress(files, "Reading")]
+    sources, problems = [], []
+    for path in _progress(files, "Reading"):
+        try:
+            sources.append(read_source(path, settings))
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise InputError(f"{first_few(problems)}\nNothing was imported.")
     placed = place([run for source in sources for run in source.runs], settings, root)
     create_dataset(root)
     new = [run for run in placed if run.is_new]
@@ -37,7 +45,7 @@ def import_into(root: Path, files: Sequence[Path], map_file: Path) -> list[str]:
     if new:
         lines += _contents(new)
     lines.append(f"Added {_count(len(new), 'log')} to {root}.")
-    return ["".join(c if c.isprintable() else "?" for c in line) for line in lines]
+    return [printable(line) for line in lines]
 
 
 def _progress(items: Sequence[Item], doing: str) -> Iterable[Item]:
@@ -60,7 +68,8 @@ def _account(source: Source, outcomes: Iterator[Placed]) -> Iterator[str]:
         if not placed.is_new:
             yield f"  {run.participant}: not added, for {placed.name} holds these trials already"
             continue
-        line = f"  {placed.name}: {_count(len(trials), 'trial')}"
+        renamed = f" ({run.given_id})" if run.given_id != run.participant else ""
+        line = f"  {placed.name}{renamed}: {_count(len(trials), 'trial')}"
         if answered := int(trials["response"].notna().sum()):
             accuracy = trials["correct"].mean()
             line += f", {accuracy:.1%} correct, median {trials['response_time'].median():.3f} s"

@@ -13,7 +13,7 @@ from twochoice_analysis.dataset import RunName
 from twochoice_analysis.errors import InputError
 from twochoice_analysis.importing.maps import ImportMap
 from twochoice_analysis.importing.source import Run
-from twochoice_analysis.loading import read_logs
+from twochoice_analysis.loading import read_log
 from twochoice_analysis.schema import COLUMNS, Column, RunInfo
 from twochoice_analysis.tables import table_text
 from twochoice_analysis.tables.cells import folded
@@ -39,15 +39,19 @@ def place(runs: list[Run], settings: ImportMap, root: Path) -> list[Placed]:
     """A place for each run. Writes nothing, so that a refusal leaves the data set as it was."""
     _check_agreement(runs, settings)
     dataset.check_case(root, *(run.participant for run in runs))
-    names = [
-        name for name, _ in dataset.find_logs(root) if name.task.lower() == settings.task.lower()
-    ]
-    task = names[0].task if names else settings.task
-    shelf = _Shelf(set(names))
-    for log in read_logs(root)[0] if names else ():
-        if log.task == task:
-            name = RunName(log.participant, log.session, task, log.run)
-            shelf.add(Placed(name, log.info, log.trials, log.path))
+    found = dataset.find_logs(root)
+    paths = {name: path for name, path in found if name.task.lower() == settings.task.lower()}
+    task = next(iter(paths)).task if paths else settings.task
+    shelf = _Shelf()
+    for name, path in paths.items():
+        try:
+            log = read_log(path)
+            shelf.add(Placed(name, log.info, log.trials, path))
+        except InputError as error:
+            if any(run.participant == name.participant for run in runs):
+                raise InputError(
+                    f"{error}\nMend or remove this log: it may hold the same trials."
+                ) from None
     info = RunInfo(
         origin="imported",
         design=settings.design(runs[0].lower),
@@ -102,14 +106,12 @@ def _check_agreement(runs: list[Run], settings: ImportMap) -> None:
 class _Shelf:
     """The runs of one task, found again by their response times."""
 
-    def __init__(self, taken: set[RunName]) -> None:
-        self.taken = taken
+    def __init__(self) -> None:
         self.runs: dict[RunName, Placed] = {}
         self.of_participant: dict[str, list[Placed]] = defaultdict(list)
         self.with_mark: dict[Mark, list[RunName]] = defaultdict(list)
 
     def add(self, placed: Placed) -> None:
-        self.taken.add(placed.name)
         self.runs[placed.name] = placed
         self.of_participant[placed.name.participant].append(placed)
         for mark in _marks(placed.trials):
@@ -144,7 +146,7 @@ class _Shelf:
     def _free_name(self, run: Run, task: str) -> RunName:
         """A further file is the next session or, if it says which session it is, the next run."""
         session, number = 1 if run.session is None else run.session, 1
-        while (name := RunName(run.participant, session, task, number)) in self.taken:
+        while (name := RunName(run.participant, session, task, number)) in self.runs:
             session, number = (session + 1, 1) if run.session is None else (session, number + 1)
         return name
 

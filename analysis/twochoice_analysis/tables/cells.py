@@ -19,7 +19,7 @@ NO_VALUE = frozenset({"", "n/a", "#n/a", "na", "<na>", "nan", "null", "none", "u
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 STRAY_SHARE = 0.1
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{point}]\d+)?")
     for mark, point in ((",", "."), (".", ","), (" ", ".,"))
@@ -34,8 +34,11 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """What is left when letter case, spacing and the spelling of a number are set aside."""
-    text = tidy(unicodedata.normalize("NFKC", text)).replace("\N{MINUS SIGN}", "-").casefold()
-    return f"{float(text.replace(',', '.')) + 0:.15g}" if _NUMBER.fullmatch(text) else text
+    text = _plain(text)
+    if not _NUMBER.fullmatch(text):
+        return text
+    text = text.replace(",", ".")
+    return f"{float(text) + 0:.15g}" if abs(float(text)) < 1e15 else text  # long IDs stay apart
 
 
 def is_number(text: str) -> bool:
@@ -99,7 +102,7 @@ class Cells:
         return self
 
     def respelt(self) -> "Cells":
-        """Tidied, and with a rare spelling, such as one Easy among many easy, made the usual one."""
+        """Tidied, with a rare spelling (one Easy among many easy) made the usual one."""
         cells = self.readable().rewritten(tidy)
         counts = dict(zip(cells.values, np.bincount(cells.codes), strict=True))
         usual = {folded(text): text for text in sorted(counts, key=counts.__getitem__)}
@@ -162,14 +165,18 @@ class Cells:
         return converted
 
 
+def _plain(text: str) -> str:
+    return tidy(unicodedata.normalize("NFKC", text)).replace("\N{MINUS SIGN}", "-").casefold()
+
+
 def _number(text: str, thousands: list[str]) -> float:
-    text = tidy(text)
+    text = _plain(text)
     for mark, grouped in _GROUPED.items():
         # Spaces, or two marks in one number, leave no doubt.
         sure = mark in thousands or mark == " " or len(re.findall("[.,]", text)) > 1
         if sure and grouped.fullmatch(text):
             text = text.replace(mark, "")
-    if (text := folded(text)) in NO_VALUE:
+    if (text := text.replace(",", ".")) in NO_VALUE:
         return nan
     if not _NUMBER.fullmatch(text) or isinf(float(text)):
         raise ValueError("is not a number.")

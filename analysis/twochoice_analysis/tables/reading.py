@@ -125,8 +125,8 @@ def _place(source: str, header: _Header, name: str) -> int | None:
 
 
 def _no_column(source: str, header: _Header, name: str) -> str:
-    names = [tidy(given)[:80] for given in header.names if given.strip()]
-    fix = suggestion(name, (given for given in names if given.isprintable()))
+    names = [tidy(given) for given in header.names if given.strip()]
+    fix = suggestion(name, names)
     if UNREADABLE in "".join(names):
         fix += " The header is not UTF-8 text: save the file as CSV UTF-8, or as .xlsx."
     return f"{source}, line {header.line}: no column {name!r}. {fix}"

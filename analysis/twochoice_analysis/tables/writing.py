@@ -8,7 +8,7 @@ import pandas as pd
 from twochoice_analysis.schema import MISSING
 
 # What a spreadsheet would run as a formula. Signed numbers are harmless, and stay numbers.
-_FORMULA = re.compile(r"(?![+-]\d*\.?\d+(e[+-]?\d+)?$)['\s]*[=+\-@]")
+_FORMULA = re.compile(r"(?![+-](\d*\.)?\d+(e[+-]?\d+)?$)['\s]*[=+\-@]")
 _BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 
 
@@ -20,8 +20,10 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
 def table_text(frame: pd.DataFrame) -> str:
     """A line for each row. An apostrophe goes before text that looks like a formula."""
     safe = frame.set_axis(range(frame.shape[1]), axis=1)
-    for position, column in safe.select_dtypes(["object", "string", "category"]).items():
-        safe[position] = column.map(_guarded, na_action="ignore")
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind in "OU":
+            guarded = [_guarded(value) for value in safe[position].tolist()]
+            safe[position] = pd.Series(guarded, safe.index, dtype=object)
     header = [_guarded(str(name)) for name in frame.columns]
     return safe.to_csv(sep="\t", na_rep=MISSING, header=header, index=False, lineterminator="\n")
 

@@ -1,0 +1,102 @@
+import re
+
+import pytest
+
+from twochoice_analysis.errors import InputError
+
+PLAIN = "side,key,rt,x\nL,L,0.5,1\nR,L,0.6,2\nR,R,0.7,3\n"
+
+
+def column(trials, name):
+    return trials[name].astype(object).where(trials[name].notna(), None).tolist()
+
+
+def test_psychopy_rows_lists_and_misses(importer):
+    text = """\
+side,loop.thisN,key,rt,survey,
+,,,,secret,
+L,,['f'],[0.9],,
+L,0,"['j', 'f']","[0.51, 0.7]",,
+R,1,None,,,
+,,space,3.1,,
+R,2,[],[],,
+R,3,j,[np.float64(0.4)],,
+"""
+    trials = importer(text, keep="loop.thisN", values="{response: {f: L, j: R}}")
+    assert column(trials, "trial") == [1, 2, 3, 4]
+    assert column(trials, "response") == ["R", None, None, "R"]
+    assert column(trials, "response_time") == [0.51, None, None, 0.4]
+    assert column(trials, "correct") == [0, None, None, 1]
+    assert "kept 4 trials of 7 rows\n  dropped 2: rows that are not trials\n  dropped 1" in (
+        importer.said
+    )
+    assert not any(b"secret" in content for content in importer.files().values())
+
+
+@pytest.mark.parametrize("absent", ["stimulus", "response"])
+def test_correct_stands_in_for_the_stimulus_or_the_response(importer, absent):
+    text = "side,key,ok,rt\nL,L,TRUE,0.5\nR,L,false,0.6\nL,R,0,0.7\n"
+    trials = importer(text, columns={absent: None, "correct": "ok"})
+    assert column(trials, "stimulus") == ["L", "R", "L"]
+    assert column(trials, "response") == ["L", "L", "R"]
+
+
+def test_codes_for_a_miss(importer):
+    text = "side,key,rt\nL,L,500 ms\nR,R,-1\nR,q,700\nL,R,9999\n"
+    values = "{response: {q: n/a}, response_time: {9999: }}"
+    trials = importer(text, time_unit="MS", values=values)
+    assert column(trials, "response") == ["L", None, None, None]
+    assert column(trials, "response_time") == [0.5, None, None, None]
+
+
+@pytest.mark.parametrize(("lower", "upper"), [("o", "O"), ("none", "tone"), ("0", "1"), ("-", "=")])
+def test_awkward_categories_survive_the_log(importer, lower, upper):
+    trials = importer(PLAIN.replace("L", lower).replace("R", upper), upper=f"'{upper}'")
+    assert column(trials, "stimulus") == [lower, upper, upper]
+    assert column(trials, "correct") == [1, 0, 1]
+
+
+def test_conditions_are_renamed_recoded_and_binned(importer):
+    values = "{size: {..1: small, 1..: '=big'}, bias: {3.0: none}}"
+    trials = importer(PLAIN, conditions="[x, {size: x}, {bias: x}]", values=values)
+    assert column(trials, "x") == [1, 2, 3]
+    assert column(trials, "size") == ["small", "=big", "=big"]
+    assert column(trials, "bias") == ["1", "2", "none"]
+    assert b"\t'=big" in next(importer.data.rglob("*.tsv")).read_bytes()
+
+
+def test_a_last_line_that_was_cut_short_is_no_trial(importer):
+    assert len(importer(PLAIN + "L,L,0.4")) == 3
+    assert "cut short" in importer.said
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "message"),
+    [
+        (PLAIN, {"columns": {"stimulus": "sides"}}, "no column 'sides'. Did you mean 'side'?"),
+        (PLAIN.replace("0.", "40"), {}, "would be 406 s. Set `time_unit: ms`"),
+        (PLAIN, {"time_unit": "ms"}, "would be 0.6 ms. Set `time_unit: s`"),
+        (PLAIN, {"upper": "right"}, "no stimulus or response is 'right'"),
+        (PLAIN + "L,f,0.5,1", {}, "line 5, column 'key': 'f' is neither 'L' nor 'R'"),
+        (PLAIN + "up,L,0.5,1", {}, "line 5, column 'side'"),
+        (PLAIN + "L,,,1\n" * 20, {}, "only 3 of 23 trials"),
+        (PLAIN.replace("L", "R"), {}, "every stimulus and response is 'R'"),
+        (PLAIN.replace(",2", ",1"), {"columns": {"correct": "x"}}, "neither 1 nor 0"),
+        (re.sub(",[23]", ",1", PLAIN), {"columns": {"correct": "x"}}, "line 3, column 'x': '1' do"),
+        (PLAIN, {"columns": {"stimulus": None}}, "stimulus and response, or of one and correct"),
+        (PLAIN, {"keep": "{x: 4}"}, "The choices are: 1, 2, 3"),
+        (PLAIN, {"values": "{respons: {f: L}}"}, "Did you mean 'response'"),
+        (PLAIN, {"conditions": "{Trial: x}"}, "cannot name a condition"),
+        (PLAIN, {"conditions": "x", "values": "{x: {1..2: low}}"}, "'3' is in none of the map's"),
+        (PLAIN + "L,L,1,1\n" * 9 + "L,L,1,#REF!", {"conditions": "x"}, "not a number, unlike"),
+        (PLAIN + "L,L,1,a\nL,L,1,A\n" * 2, {"conditions": "x"}, "both 'a' and 'A'"),
+        (PLAIN, {"window_s": "[200, 3000]"}, "in seconds"),
+        (PLAIN, {"encoding": "hex"}, "no such encoding"),
+        ("side,key,rt\n", {}, "no trials"),
+    ],
+    ids=lambda value: str(value)[-25:],
+)
+def test_a_slip_is_named_and_nothing_is_written(importer, text, keys, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        importer(text, **keys)
+    assert not importer.data.exists()
