@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
+from io import FileIO
 from pathlib import Path
 from typing import Any, Literal
 
@@ -52,30 +53,39 @@ def describe_run(
 class LogWriter:
     """A new log and its sidecar. A run that ends before its first trial leaves neither behind."""
 
-    def __init__(self, root: Path, plan: Plan, info: RunInfo) -> None:
-        config = plan.experiment.config
-        self.root, self.name = root, _next_run(root, plan)
-        self.path, self.columns, self.is_empty = self.name.log(root), columns_of(config), True
+    def __init__(self, root: Path, plan: Plan, run: int = 1) -> None:
+        self.root, self.config, self.is_empty = root, plan.experiment.config, True
+        self.name = RunName(plan.participant, plan.session, plan.experiment.label, run)
+        self.path, self.columns = self.name.log(root), columns_of(self.config)
+        if self.path.exists():
+            raise InputError(f"{self.path} is already there, and no log is ever overwritten.")
         create_dataset(root)
-        write_sidecar(root, self.name, info, self.columns, {**COLUMNS, **config.columns})
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.file: FileIO | None = None
+
+    def begin(self, info: RunInfo) -> None:
+        write_sidecar(self.root, self.name, info, self.columns, {**COLUMNS, **self.config.columns})
         self.file = self.path.open("xb", buffering=0)
         self._write("\t".join(self.columns) + "\n")
 
     def append(self, *rows: Row) -> None:
         """Returns once the rows are on the disk."""
-        self._write("".join(_line(row[name] for name in self.columns) for row in rows))
         self.is_empty = False
+        self._write("".join(_line([row[name] for name in self.columns]) for row in rows))
 
     def close(self) -> None:
-        self.file.close()
+        if self.file:
+            self.file.close()
         if self.is_empty:
             with suppress(OSError):
-                self.path.unlink()
-                self.name.sidecar(self.root).unlink()
+                if self.file:
+                    self.path.unlink()
+                    self.name.sidecar(self.root).unlink()
                 for folder in self.path.parents[:3]:
                     folder.rmdir()
 
     def _write(self, text: str) -> None:
+        assert self.file, "begin() comes first"
         left = memoryview(text.encode())
         while left:  # a filling disk takes part of a write before it refuses the rest
             left = left[self.file.write(left) :]
@@ -97,14 +107,6 @@ def reserve(root: Path, participant: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _next_run(root: Path, plan: Plan) -> RunName:
-    def name(run: int) -> RunName:
-        return RunName(plan.participant, plan.session, plan.experiment.label, run)
-
-    taken = (RunName.parse(path) for path in name(1).log(root).parent.glob("*"))
-    return name(1 + max((run.run for run in taken if run and run == name(run.run)), default=0))
 
 
 def _line(values: Iterable[object]) -> str:

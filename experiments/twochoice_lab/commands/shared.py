@@ -1,5 +1,6 @@
 """Arguments and output that several commands have in common."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,6 +19,11 @@ ConfigName = Annotated[
 ]
 Participant = Annotated[str, typer.Option(metavar="ID", help="Letters and digits, such as 007.")]
 DataFolder = Annotated[Path, typer.Option(metavar="DIR", help="The data set's folder.")]
+RigFile = Annotated[
+    Path | None,
+    typer.Option("--rig", metavar="FILE", help="The rig file.", show_default="this user's own"),
+]
+PILOT_FOLDER = Path("sourcedata", "pilot")
 
 console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
@@ -29,3 +35,24 @@ def open_experiment(config: str) -> "Experiment":
     experiment = load_experiment(config)
     console.print(f"Using {experiment.source}")
     return experiment
+
+
+def print_table(rows: Iterable[Mapping[str, object]]) -> None:
+    """Aligned columns, less those that are empty throughout. No cell is ever cut short."""
+    cells = [{name: str(value) for name, value in row.items()} for row in rows]
+    names = dict.fromkeys(name for row in cells for name, text in row.items() if text)
+    widths = {name: max(len(name), *(len(row.get(name, "")) for row in cells)) for name in names}
+    lines = [
+        "  ".join(row.get(name, "").ljust(width) for name, width in widths.items()).rstrip()
+        for row in ({name: name for name in names}, *cells)
+    ]
+    console.print(lines[0], style="underline")
+    console.print("\n".join(lines[1:]))
+
+
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}"
+
+
+def money(cents: int | None) -> str:
+    return "" if cents is None else f"{cents} cent{'s' * (cents != 1)}"

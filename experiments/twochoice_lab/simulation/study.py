@@ -82,9 +82,8 @@ def simulate_study(
                 if session not in done:
                     plan = make_plan(experiment, participant, session)
                     rows = _play(plan, truth, seed)
-                    with closing(
-                        LogWriter(data, plan, describe_run(plan, "simulated", rig))
-                    ) as log:
+                    with closing(LogWriter(data, plan)) as log:
+                        log.begin(describe_run(plan, "simulated", rig))
                         log.append(*rows)
         participants.append(participant)
         advance()

@@ -1,0 +1,30 @@
+"""The real screen, keyboard and speaker. Nothing outside this package imports PsychoPy."""
+
+import os
+import sys
+from importlib.util import find_spec
+
+from twochoice_analysis.errors import InputError
+
+if find_spec("psychopy") is None:
+    raise InputError(
+        "This command needs PsychoPy, which comes with the `lab` extra. In a clone of twochoice, "
+        'with Python 3.11 or 3.12, run: pip install ".[lab]"'
+    )
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    raise InputError("There is no screen: DISPLAY is not set. Run this on the booth's desktop.")
+
+os.environ["PSYCHOPYNOPACKAGES"] = "1"  # packages added through PsychoPy's app stay out
+
+from psychopy import logging, prefs
+
+prefs.connections.update({"allowUsageStats": False, "checkForUpdates": False})  # not saved
+logging.console.setLevel(logging.ERROR)
+
+try:
+    import psychopy.visual  # noqa: F401
+except Exception as error:  # pyglet has several, for no display and for no OpenGL
+    raise InputError(
+        f"PsychoPy cannot use this screen: {error}. Check the graphics driver; on Debian and "
+        "Ubuntu, install libglu1-mesa and libfontconfig1."
+    ) from None

@@ -1,0 +1,159 @@
+"""The trial loop's apparatus, for a person in front of a PsychoPy window."""
+
+import gc
+import math
+import time
+from collections.abc import Container, Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from psychopy import core
+
+from twochoice_lab.apparatus import Pause, Press, Quit, Showing
+from twochoice_lab.booth import checks
+from twochoice_lab.booth.display import Display, Draw
+from twochoice_lab.booth.keyboard import Keyboard
+from twochoice_lab.booth.speaker import Speaker
+from twochoice_lab.booth.stage import Stage
+from twochoice_lab.plan import Plan, Trial
+from twochoice_lab.rig import Rig
+from twochoice_lab.settings import NEXT_KEY, QUIT_KEY
+from twochoice_lab.texts import fill
+
+LATE = 1.5  # frames, from one flip to the next
+
+
+@contextmanager
+def open_booth(plan: Plan, rig: Rig | None) -> Iterator["Booth"]:
+    experiment = plan.experiment
+    with (
+        closing(Speaker(rig.speaker if rig else None, experiment.sounds)) as speaker,
+        closing(Display(rig, experiment.config.screen)) as display,
+    ):
+        yield Booth(plan, display, Keyboard(), speaker)
+
+
+class Booth:
+    """Redraws on every refresh, even when nothing changes, so that it knows when the next is."""
+
+    def __init__(self, plan: Plan, display: Display, keyboard: Keyboard, speaker: Speaker) -> None:
+        self.plan, self.display, self.keyboard, self.speaker = plan, display, keyboard, speaker
+        self.config, self.texts = plan.experiment.config, plan.experiment.texts
+        self.stage = Stage(display, self.config)
+        self.scene: list[Draw] = []
+        self.message: str | None = None
+        self.appeared = 0.0
+        for text in (self.texts.error, self.texts.too_fast, self.texts.too_slow):
+            self._rehearse(self.stage.message(text))
+        self.prepare(plan.trials[0])
+        gc.freeze()  # else a full collection would stall a frame
+
+    def describe(self) -> dict[str, Any]:
+        """The rig as it is now, for the sidecar."""
+        return self.display.rig.model_dump(mode="json") | {
+            "resolution_px": self.display.size_px,
+            "refresh_hz": self.display.refresh.hz,
+            "vertical_sync": self.display.refresh.is_synced,
+            "px_per_deg": round(self.display.px_per_deg, 3),
+        }
+
+    def check(self) -> list[checks.Check]:
+        trial = self.plan.trials[0]
+        return [
+            *checks.check_screen(self.display),
+            *self.stage.check(self.config.picture(trial.item, trial.seed)),
+            checks.check_keyboard(self.keyboard),
+            checks.check_sound(self.speaker),
+        ]
+
+    def check_keys(self, may_skip: bool) -> None:
+        """Have each response key pressed, since layouts differ in their keys and where they are."""
+        for key, answer in self.plan.keys.items():
+            text = asked = self.texts.about_key(self.texts.key_check, key, answer)
+            while (pressed := self._ask(text)) != key:
+                if pressed == NEXT_KEY and may_skip:
+                    return
+                if pressed != NEXT_KEY:
+                    text = f"{asked}\n\n{fill(self.texts.wrong_key, pressed=pressed, wanted=key)}"
+
+    def now(self) -> float:
+        return core.getTime()
+
+    def instruct(self, text: str) -> None:
+        self._ask(text, [NEXT_KEY])
+
+    def prepare(self, trial: Trial) -> None:
+        self.stimulus = self.stage.stimulus(self.config.picture(trial.item, trial.seed))
+        self._rehearse(self.stimulus)
+
+    def show(self, message: str) -> float:
+        if message != self.message:
+            self.scene, self.message = self.stage.message(message), message
+            self.appeared = self._frame()
+        return self.appeared
+
+    def wait(self, until: float) -> Press | None:
+        while not (press := self._response()):
+            if self._next_flip() + self.display.frame_s / 2 >= until:
+                break
+            self._frame()
+        return press
+
+    def present(self, trial: Trial, deadline_s: float) -> Showing:
+        self.scene, self.message = self.stimulus, None
+        onset = self._frame()
+        end, premature, dropped = onset + deadline_s, 0, 0
+        while True:
+            is_over, press = self.now() >= end, self._response()
+            if press and press.time < onset:
+                premature += 1
+            elif press or is_over:
+                in_time = press if press and press.time <= end else None
+                return Showing(onset, in_time, premature, dropped)
+            elif self._next_flip() >= end:  # the next frame is the feedback's
+                time.sleep(0.0005)
+            else:
+                before = self.display.flipped
+                frames = (self._frame(self._next_flip() - onset) - before) / self.display.frame_s
+                dropped += frames > LATE
+
+    def play(self, event: str) -> None:
+        self.speaker.play(event)
+
+    def _frame(self, seconds: float = 0) -> float:
+        for draw in self.scene:
+            draw(seconds)
+        return self.display.flip()
+
+    def _next_flip(self) -> float:
+        last, frame = self.display.flipped, self.display.frame_s
+        return last + frame * (1 + math.floor((self.now() - last) / frame))
+
+    def _rehearse(self, scene: list[Draw]) -> None:
+        """Draw unseen, because a first draw can take many frames."""
+        for draw in scene:
+            draw(0)
+        self.display.window.clearBuffer()
+
+    def _ask(self, text: str, keys: Container[str] | None = None) -> str:
+        """Show `text` until one of `keys`, or any key, goes down."""
+        self.scene, self.message = self.stage.page(text), None
+        appeared = self._frame()
+        while True:
+            press = self._press()
+            if not press:
+                self._frame()
+            elif press.time > appeared and (keys is None or press.key in keys):
+                return press.key
+
+    def _response(self) -> Press | None:
+        while (press := self._press()) and press.key not in self.plan.keys:
+            if press.key == self.config.pause_key:
+                raise Pause
+        return press
+
+    def _press(self) -> Press | None:
+        press = self.keyboard.next_press()
+        if press and press.key == QUIT_KEY:
+            raise Quit
+        return press

@@ -1,0 +1,71 @@
+"""Measures and checks a rig, and shows a ruler by which to check its width."""
+
+from contextlib import closing
+
+from twochoice_lab.booth import checks
+from twochoice_lab.booth.display import Display, Draw
+from twochoice_lab.booth.keyboard import Keyboard
+from twochoice_lab.booth.speaker import Speaker
+from twochoice_lab.config import SHIPPED_STIMULI
+from twochoice_lab.rig import Rig
+from twochoice_lab.settings import NEXT_KEY, QUIT_KEY, Screen
+
+RULER_CM = 10
+ASKED = f"""\
+Hold a ruler to both white bars. Each should be {RULER_CM} cm long.
+You should hear a beep every second.
+
+Space: both are right        Escape: something is wrong"""
+
+
+def calibrate(given: Rig) -> tuple[Rig, list[checks.Check]]:
+    """The rig with its measured resolution and refresh rate, and the checks on it."""
+    with (
+        closing(Speaker(given.speaker, {"beep": SHIPPED_STIMULI / "beep.wav"})) as speaker,
+        closing(Display(given, Screen())) as display,
+    ):
+        keyboard, refresh = Keyboard(), display.refresh
+        hz = refresh.hz if refresh.is_synced else None
+        display.rig = given.model_copy(update={"resolution_px": display.size_px, "refresh_hz": hz})
+        answer = _ask(display, keyboard, speaker)
+    seen = checks.Check(
+        "Ruler and beep",
+        answer == NEXT_KEY,
+        {NEXT_KEY: "confirmed", QUIT_KEY: "not confirmed"}.get(answer, "no key press arrived"),
+        f"If the bars were not {RULER_CM} cm, measure the picture's width again for --width-cm; if "
+        "they differed, set the screen to its native resolution. If it was silent, check the "
+        "volume and --speaker. If keys did nothing on macOS, allow the terminal under Privacy & "
+        "Security > Input Monitoring.",
+    )
+    devices = [checks.check_keyboard(keyboard), checks.check_sound(speaker)]
+    # If the ruler was wrong, the measurements are withheld, so that `run` refuses the file.
+    rig = display.rig if seen.passed else given.model_copy(update={"resolution_px": None})
+    return rig, [*checks.check_screen(display), *devices, seen]
+
+
+def _ask(display: Display, keyboard: Keyboard, speaker: Speaker, patience_s: float = 300) -> str:
+    above = (0.0, 0.38 * display.height)
+    words, ruler = display.text(ASKED, 0.028 * display.height, above), _ruler(display)
+    began = beeped = display.flip()
+    while display.flipped < began + patience_s:
+        words.draw()
+        for draw in ruler:
+            draw(0)
+        if display.flip() > beeped + 1:
+            beeped = display.flipped
+            speaker.play("beep")
+        press = keyboard.next_press()
+        if press and press.key in (NEXT_KEY, QUIT_KEY):
+            return press.key
+    return ""
+
+
+def _ruler(display: Display) -> list[Draw]:
+    """A cross, since a picture stretched to fill the screen can be right in only one direction."""
+    cm, y = display.px_per_cm, -0.1 * display.height
+    length, parts = RULER_CM * cm, []
+    for step in range(-RULER_CM // 2, RULER_CM // 2 + 1):
+        parts.append(display.box((step * cm, y), 2, 0.8 * cm, "grey"))
+        parts.append(display.box((0, y + step * cm), 0.8 * cm, 2, "grey"))
+    bars = (length, 0.3 * cm), (0.3 * cm, length)
+    return parts + [display.box((0, y), *size, "white") for size in bars]

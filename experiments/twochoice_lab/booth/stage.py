@@ -1,0 +1,76 @@
+"""Where things go on the screen, and what is there on every frame."""
+
+from twochoice_lab.booth.checks import Check
+from twochoice_lab.booth.display import CENTRE, Display, Draw, Point
+from twochoice_lab.booth.sprites import largest_px
+from twochoice_lab.pictures import Marks, Picture, Text
+from twochoice_lab.tasks.base import Task
+
+MARGIN_DEG = 0.5
+MESSAGE_DEG = 0.7
+
+
+class Stage:
+    def __init__(self, display: Display, config: Task) -> None:
+        self.display, self.config = display, config
+        self.needed_px = (config.extent_deg + 2 * MARGIN_DEG) * display.px_per_deg
+        self.fits = self.needed_px <= min(display.size_px)
+        if not self.fits:  # only a pilot gets past `check`
+            display.px_per_deg *= min(display.size_px) / self.needed_px
+        reach = min(self.needed_px, *display.size_px) / 2
+        is_central = config.screen.position == "centre"
+        self.origin = CENTRE if is_central else self._in_corner("upper_left", reach)
+        self.fixation: list[Draw] = []
+        if config.fixation:
+            dot = Marks("dot", config.fixation.size_deg, lambda _: [CENTRE])
+            self.fixation.append(display.drawer(dot, self.origin, config.fixation.colour))
+        self.patch: dict[str, list[Draw]] = {"black": [], "white": []}
+        self.patch_is_clear = True
+        if corner := display.rig.photodiode:
+            side = display.rig.photodiode_cm * display.px_per_cm
+            at = self._in_corner(corner, side / 2)
+            self.patch = {colour: [display.box(at, side, side, colour)] for colour in self.patch}
+            apart = max(abs(at[0] - self.origin[0]), abs(at[1] - self.origin[1]))
+            self.patch_is_clear = apart >= (side + config.extent_deg * display.px_per_deg) / 2
+
+    def stimulus(self, picture: Picture) -> list[Draw]:
+        return [self.display.drawer(picture, self.origin), *self.fixation, *self.patch["white"]]
+
+    def message(self, text: str) -> list[Draw]:
+        """Where the stimulus appears, and clear of any fixation dot."""
+        x, y = self.origin
+        if fixation := self.config.fixation:
+            y += (fixation.size_deg / 2 + MESSAGE_DEG) * self.display.px_per_deg
+        words = [self.display.drawer(Text(text, MESSAGE_DEG), (x, y))] if text else []
+        return [*words, *self.fixation, *self.patch["black"]]
+
+    def page(self, text: str) -> list[Draw]:
+        return [self.display.page(text), *self.patch["black"]]
+
+    def check(self, picture: Picture) -> list[Check]:
+        display, largest = self.display, largest_px()
+        checks = [
+            Check(
+                "Stimulus size",
+                self.fits,
+                f"it needs {self.needed_px / display.px_per_cm:.1f} cm, and the screen has "
+                f"{min(display.size_px) / display.px_per_cm:.1f}",
+                "Use a larger screen or a shorter distance, and run `twochoice rig` again.",
+            ),
+            Check(
+                "Photodiode patch",
+                self.patch_is_clear,
+                "clear of the stimulus" if self.patch_is_clear else "it would cover the stimulus",
+                "Choose another corner with `twochoice rig --photodiode`.",
+            ),
+        ]
+        if isinstance(picture, Marks):
+            size = picture.size_deg * display.px_per_deg
+            finding = f"{size:.1f} pixels, and this screen can draw 1 to {largest:.0f}"
+            remedy = "Change the viewing distance, the screen, or size_deg in the config."
+            checks.append(Check(f"Each {picture.shape}", 1 <= size <= largest, finding, remedy))
+        return checks
+
+    def _in_corner(self, corner: str, inset: float) -> Point:
+        x, y = self.display.width / 2 - inset, self.display.height / 2 - inset
+        return -x if "left" in corner else x, y if "upper" in corner else -y

@@ -1,0 +1,30 @@
+"""`twochoice init`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twochoice_lab.commands.shared import console
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The study folder.")] = Path(),
+) -> None:
+    """Copy the configs and stimuli into a study folder, for editing. Overwrites nothing."""
+    from twochoice_lab.config import SHIPPED_CONFIGS, SHIPPED_STIMULI
+
+    copied = kept = 0
+    for name, shipped in (("configs", SHIPPED_CONFIGS), ("stimuli", SHIPPED_STIMULI)):
+        for source in [*shipped.rglob("*.yaml"), *shipped.rglob("*.wav")]:
+            target = folder / name / source.relative_to(shipped)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists():
+                kept += 1
+            else:
+                target.write_bytes(source.read_bytes())
+                copied += 1
+    console.print(f"Copied {copied} files into {folder / 'configs'} and {folder / 'stimuli'}")
+    if kept:
+        console.print(f"Kept {kept} that were already there")
+    console.print(f"Next, in {folder.resolve()}: edit a config, and check it with `twochoice plan`")

@@ -1,0 +1,97 @@
+"""`twochoice run`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from twochoice_analysis.errors import InputError
+from twochoice_lab.commands.shared import (
+    PILOT_FOLDER,
+    ConfigName,
+    DataFolder,
+    Participant,
+    RigFile,
+    console,
+    money,
+    open_experiment,
+    percent,
+)
+
+if TYPE_CHECKING:
+    from twochoice_lab.plan import Plan
+
+
+def run(
+    config: ConfigName,
+    participant: Participant,
+    session: Annotated[
+        int | None, typer.Option(min=1, max=99, show_default="an unfinished one, else the next")
+    ] = None,
+    data: DataFolder = Path("data"),
+    rig: RigFile = None,
+    pilot: Annotated[
+        bool, typer.Option("--pilot", help="Try it on any machine; logs go to sourcedata/pilot.")
+    ] = False,
+) -> None:
+    """Run a participant. Space advances screens, P pauses, and Escape leaves."""
+    from twochoice_analysis.dataset import create_dataset, participant_label
+    from twochoice_analysis.yaml_files import read_settings
+    from twochoice_lab.log import reserve
+    from twochoice_lab.progress import find_start
+    from twochoice_lab.rig import Rig, default_rig_file
+
+    experiment, participant = open_experiment(config), participant_label(participant)
+    from twochoice_lab.visit import run_visit
+
+    rig = rig or (None if pilot else default_rig_file())
+    if rig and not rig.exists():
+        raise InputError(
+            f"There is no rig file {rig}. Run `twochoice rig`, or try it with --pilot."
+        )
+    booth = read_settings(rig, Rig) if rig else None
+    root = data / PILOT_FOLDER if pilot else data
+    try:
+        create_dataset(data)
+        with reserve(root, participant):
+            start = find_start(root, experiment, participant, session)
+            plan = start.plan
+            console.print(
+                f"{'Pilot' if pilot else 'Participant'} {participant}, session {plan.session}, "
+                f"from trial {len(start.done) + 1} of {len(plan.trials)}"
+            )
+            run_visit(root, start, booth, pilot, console.print)
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or root}: {error.strerror or error}. Logs cannot be saved there. "
+            "Free some space, or give --data a folder that you may write to."
+        ) from None
+    _report(root, plan)
+
+
+def _report(root: Path, plan: "Plan") -> None:
+    from twochoice_analysis.dataset import find_logs
+    from twochoice_analysis.loading import read_log
+    from twochoice_lab.summary import summarise
+
+    this = plan.participant.lower(), plan.session, plan.experiment.label
+    paths = {
+        n.run: p for n, p in find_logs(root) if (n.participant.lower(), n.session, n.task) == this
+    }
+    summaries = summarise(read_log(path) for path in paths.values())
+    if not summaries:
+        console.print("Stopped before the first trial. Nothing was logged.")
+        return
+    s = summaries[0]
+    state = "Finished" if s.is_finished else "Stopped, and the same command goes on"
+    console.print(f"{state}: {s.logged} of {s.planned} trials are in {paths[max(paths)].parent}")
+    lines = {
+        "Accuracy": percent(s.accuracy),
+        "Fast guesses": f"{s.fast_guesses} under {s.guess_under_s * 1000:.0f} ms",
+        "Unanswered": s.unanswered,
+        "Dropped frames": f"{s.dropped_frames}, in {s.with_dropped_frames} of {s.counted} trials",
+        "Bonus to pay" if s.is_finished else "Bonus so far": s.bonus_cents is not None
+        and f"{money(s.bonus_cents)}, for {s.points} points",
+        "Flags": ", ".join(s.flags),
+    }
+    console.print("\n".join(f"  {name:<16}{said}" for name, said in lines.items() if said))

@@ -1,0 +1,108 @@
+"""Finds where a participant left off, and refuses to go on where that would spoil the data."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from twochoice_analysis.dataset import check_case, find_logs, read_sidecar
+from twochoice_analysis.errors import InputError
+from twochoice_analysis.loading import Log, read_log
+from twochoice_analysis.logs import sidecar_beside
+from twochoice_lab.config import Experiment
+from twochoice_lab.plan import Plan, make_plan
+from twochoice_lab.session import Row
+
+
+@dataclass(frozen=True)
+class Start:
+    plan: Plan
+    run: int
+    done: list[Row]
+    """The trials that earlier runs logged."""
+
+
+def find_start(root: Path, experiment: Experiment, participant: str, session: int | None) -> Start:
+    """The given session, or else an unfinished one, or else the first that has not been run."""
+    check_case(root, participant)
+    runs = _read_runs(root, experiment.label, participant, session)
+    begun = {number: rows for number, logs in sorted(runs.items()) if (rows := _rows(logs))}
+    with_trials = [log for logs in runs.values() for log in logs if len(log.trials)]
+    planned = {log.session: log.info.planned_trials or 0 for log in with_trials}
+    unfinished = [number for number, rows in begun.items() if len(rows) < planned[number]]
+    chosen = session or next(iter(unfinished), 0) or next(n for n in count(1) if n not in begun)
+    who = f"Participant {participant}"
+    if chosen in begun and chosen not in unfinished:
+        raise InputError(f"{who} has already finished session {chosen} of {experiment.label}.")
+    if not session and chosen not in begun and chosen > experiment.config.sessions:
+        raise InputError(
+            f"{who} has already finished every session of {experiment.label}: the config has "
+            f"{experiment.config.sessions}. Check the ID. For an extra one, add --session {chosen}."
+        )
+    for log in with_trials:
+        if log.session == chosen or log.info.design != experiment.design:
+            _check_unchanged(log, experiment)
+    plan, done = make_plan(experiment, participant, chosen), begun.get(chosen, [])
+    _check_same_trials(plan, done, runs[chosen])
+    return Start(plan, 1 + max((log.run for log in runs[chosen]), default=0), done)
+
+
+def _read_runs(root: Path, task: str, participant: str, only: int | None) -> dict[int, list[Log]]:
+    """By session. Other sessions' damaged logs are no reason to refuse the `only` one."""
+    runs = defaultdict(list)
+    for name, path in find_logs(root):
+        if name.participant.lower() != participant.lower():
+            continue
+        try:
+            origin = read_sidecar(sidecar_beside(path, name)).origin
+            if name.task == task:
+                runs[name.session].append(read_log(path))
+        except InputError as error:
+            if name.task == task and only in (None, name.session):
+                raise InputError(
+                    f"{error} Mend it, or start another session with --session."
+                ) from None
+            continue
+        if origin == "simulated" or (origin == "imported" and name.task == task):
+            raise InputError(f"{path}: this ID's logs are {origin}. Use another ID or --data.")
+    return runs
+
+
+def _rows(logs: list[Log]) -> list[Row]:
+    """Each trial once, in order, whatever copies of the logs there are."""
+    rows: dict[tuple[int, int], Row] = {}
+    for log in logs:
+        for row in log.trials.astype(object).where(log.trials.notna(), None).to_dict("records"):
+            rows.setdefault((row["block"], row["trial"]), row)
+    return [rows[counter] for counter in sorted(rows)]
+
+
+def _check_unchanged(log: Log, experiment: Experiment) -> None:
+    now = experiment.config.model_dump(mode="json")
+    if changes := list(_changes(log.info.config, now | {"sessions": log.info.config["sessions"]})):
+        raise InputError(
+            f"{experiment.path} was changed after participant {log.participant} began session "
+            f"{log.session}: {'; '.join(changes[:5])}. Put it back to go on. To run a new design, "
+            "save the config under a new name, or use a new ID."
+        )
+
+
+def _changes(old: Any, new: Any, place: str = "") -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _changes(old.get(key), new.get(key), f"{place}.{key}")
+    elif old != new:
+        yield f"{place[1:]} was {old} and is now {new}"
+
+
+def _check_same_trials(plan: Plan, done: list[Row], logs: list[Log]) -> None:
+    for row, trial in zip(done, plan.trials, strict=False):
+        planned = {"block": trial.block, "trial": trial.number, "stimulus": trial.item.answer}
+        if any(row.get(name) != value for name, value in {**planned, **trial.item.columns}.items()):
+            raise InputError(
+                f"{logs[0].path.parent}: the logs do not hold block {trial.block}, trial "
+                f"{trial.number} as planned. Copy in any run that is missing, and use the config "
+                "and the version of twochoice that began the session."
+            )
