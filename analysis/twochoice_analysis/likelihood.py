@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from twochoice_analysis.passage import ST2, TER, closed_form
+from twochoice_analysis.passage import CELL, ST2, TER
 from twochoice_analysis.passage.distribution import Responses
 
 Window = tuple[float, float]
@@ -68,16 +68,13 @@ def mass_inside(cells: np.ndarray, window: Window) -> np.ndarray:
     """Each cell's chance of a response inside the window, then its derivatives."""
     low, high = window
     n = len(cells)
-    if high == inf or closed_form.survival_applies(cells, high):
-        mass = (
-            -Responses.everywhere(n, high).survival(cells) if high < inf else np.zeros((2 * n, 8))
-        )
-        mass[:n, 0] += 1
-    else:
-        mass = Responses.everywhere(n, high).cumulative(cells)
+    outside = np.zeros((2 * n, 1 + len(CELL)))
+    if high < inf:
+        outside += Responses.everywhere(n, high).survival(cells)
     if low > (cells[:, TER] - np.sqrt(cells[:, ST2]) / 2).min():
-        mass -= Responses.everywhere(n, low).cumulative(cells)
-    mass = mass[:n] + mass[n:]
+        outside += Responses.everywhere(n, low).cumulative(cells)
+    mass = -(outside[:n] + outside[n:])
+    mass[:, 0] += 1
     # Below this the kernel's absolute error would show, and a fit could chase it.
-    mass[mass[:, 0] < 1e-4] = [1e-4] + [0.0] * 7
+    mass[mass[:, 0] < 1e-4] = [1e-4] + [0.0] * len(CELL)
     return mass

@@ -23,7 +23,11 @@ def quantile_probability(frame: pd.DataFrame) -> Figure:
                 axis.plot(line["share_predicted"], times, "x-", color=colour, lw=0.8, ms=3)
             times = 1000 * panel["rt_observed"]
             axis.plot(panel["share_observed"], times, "o", color=colour, ms=4.5, mfc="none")
-            axis.set(title=_title(group, f"“{response}”"), xlim=(-0.04, 1.04), xticks=(0, 0.5, 1))
+            axis.set(
+                title=f"{group}\n" * (len(groups) > 1) + f"“{response}” responses",
+                xlim=(-0.04, 1.04),
+                xticks=(0, 0.5, 1),
+            )
     return _labelled(figure, "Proportion of responses", "RT quantile (ms)")
 
 
@@ -41,7 +45,7 @@ def distributions(frame: pd.DataFrame) -> Figure:
             axis.plot(times, sign * panel["density_predicted"], color=colour, lw=1.2)
             place = 0.97, 0.08 + 0.8 * side
             axis.text(*place, f"“{response}”", ha="right", transform=axis.transAxes)
-        axis.set_title(_title(group, ""))
+        axis.set_title(group * (len(groups) > 1))
         axis.yaxis.set_major_formatter(lambda value, _: f"{abs(value):g}")
     return _labelled(figure, "Response time (ms)", "Density (1/s)")
 
@@ -72,7 +76,7 @@ def biases(frame: pd.DataFrame) -> Figure:
     measures = ("start", "Starting point, z / a", 0.5), ("dc", "Drift criterion, dc", 0.0)
     for axis, (measure, name, unbiased) in zip(figure.subplots(1, 2), measures, strict=True):
         axis.axhline(unbiased, color="0.6", lw=0.7, ls=":")
-        for _, panel in frame.groupby("panel"):
+        for _, panel in frame.groupby("panel", sort=False):
             people = panel.pivot(index="x", columns="participant", values=measure)
             axis.plot(people, color="0.5", lw=0.7, alpha=max(0.5 / people.shape[1] ** 0.3, 0.1))
             sns.lineplot(
@@ -153,7 +157,3 @@ def _labelled(figure: Figure, x: str, y: str) -> Figure:
     figure.supxlabel(x, size="medium")
     figure.supylabel(y, size="medium")
     return figure
-
-
-def _title(group: str, rest: str) -> str:
-    return rest if group == "all" else f"{group}: {rest}".removesuffix(": ")

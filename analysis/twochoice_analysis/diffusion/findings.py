@@ -54,16 +54,13 @@ def findings(evidence: Evidence) -> list[str]:
 
 def fit_quality(scores: pd.DataFrame, model: str) -> str:
     counts = scores["verdict"].value_counts()
-    meanings = {
-        "good": "well for {}",
-        "imperfect": "with a small but detectable misfit for {}",
-        "poor": "poorly for {}",
-    }
-    parts = [text.format(counts[key]) for key, text in meanings.items() if key in counts]
-    return (
-        f"Of {counted(len(scores), 'participant')}, the diffusion model ({model}) accounts for "
-        f"the choices and response times {named(parts)}."
-    )
+    meanings = {"good": "well", "imperfect": "with a small but detectable misfit", "poor": "poorly"}
+    parts = [
+        f"{counted(counts[key], 'participant')} {how}"
+        for key, how in meanings.items()
+        if key in counts
+    ]
+    return f"The diffusion model ({model}) fits the choices and response times of {named(parts)}."
 
 
 def _best_model(evidence: Evidence) -> list[str]:

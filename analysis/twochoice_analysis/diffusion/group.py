@@ -1,5 +1,6 @@
 """Statistics across participants."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -51,14 +52,16 @@ def paired_tests(parameters: pd.DataFrame) -> pd.DataFrame:
 
 
 def shifts(biases: pd.DataFrame, lower: str, upper: str, only: str) -> pd.DataFrame:
-    """For one model, each participant's start and dc when `upper` is favoured minus when `lower` is.
+    """Each participant's start and dc when `upper` is favoured, minus when `lower` is.
 
     A group is a bias, after its manipulation if there are several; `only` names a lone one.
     """
     parts = biases["group"].str.rpartition(", ")
     table = biases.assign(manipulation=parts[0].replace("", only), bias=parts[2])
     table = table.set_index(["participant", "manipulation"])
-    ends = [table.loc[table["bias"] == answer, ["start", "dc"]] for answer in (upper, lower)]
+    ends = [
+        table.loc[table["bias"] == f"bias {answer}", ["start", "dc"]] for answer in (upper, lower)
+    ]
     return (ends[0] - ends[1]).dropna().reset_index()
 
 
@@ -118,7 +121,7 @@ def in_order(table: pd.DataFrame) -> pd.DataFrame:
     """Sorted by group and level, which participants with gaps would otherwise shuffle."""
 
     def ranks(labels: pd.Series) -> pd.Series:
-        ordered = sorted(labels.unique(), key=lambda text: list(map(order, text.split(", "))))
+        ordered = sorted(labels.unique(), key=lambda text: list(map(order, re.split(",? ", text))))
         return labels.map({text: rank for rank, text in enumerate(ordered)})
 
     keys = [key for key in ("group", "level") if key in table]

@@ -26,7 +26,8 @@ def fit_participant(trials: pd.DataFrame, settings: Settings) -> Tables:
     comparison = compare_models(
         data, settings.models, settings.method, settings.contaminants, settings.bootstrap
     )
-    levels, groups = (_labels(data.conditions, c) for c in split_columns(settings.models))
+    drift, others = split_columns(settings.models)
+    levels, groups = _labels(data.conditions, drift), _labels(data.conditions, others, others[-1:])
     edges = np.linspace(0, min(settings.window[1], 4) if settings.window else 4, BINS + 1)
     tables: dict[str, list[pd.DataFrame]] = {}
     for name, fit in comparison.fits.items():
@@ -52,8 +53,12 @@ def split_columns(models: Sequence[Model]) -> tuple[list[str], list[str]]:
     return [c for c in columns if c in drift], [c for c in columns if c not in drift]
 
 
-def _labels(conditions: list[dict[str, str]], columns: list[str]) -> np.ndarray:
-    return np.array([", ".join(c[name] for name in columns) or EVERYWHERE for c in conditions])
+def _labels(
+    conditions: list[dict[str, str]], columns: list[str], named: Sequence[str] = ()
+) -> np.ndarray:
+    """As in `payoff, bias low`, where bias is the one column that is `named`."""
+    parts = ([f"{name} " * (name in named) + c[name] for name in columns] for c in conditions)
+    return np.array([", ".join(values) or EVERYWHERE for values in parts])
 
 
 def _biases(fit: Fit, groups: np.ndarray) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from twochoice_analysis.diffusion.structure import Structure
 from twochoice_analysis.optimiser import Optimum, minimise
 
 TOLERANCE = 1e-6
-SMOOTH_FROM = 3000  # trials; with fewer, single fast responses make peaks of their own
+ROUGH_BELOW, SMOOTH_FROM = 1000, 3000  # among few trials, a fast one makes a peak of its own
 FURTHER_STARTS = (  # factors on the first guess at ter, eta, sz, st and contaminants
     (0.85, 1.0, 0.5, 1.8, 0.1),
     (1.15, 1.5, 3.0, 0.4, 2.5),
@@ -24,10 +24,12 @@ def best(data: Data, method: str, limits: Limits) -> Optimum:
     objective, guess = objective_for(method, data), first_guess(data)
     found = search(objective, limits, limits.start(data, guess))
     sharp = (limits.reached(found.x) & limits.structure.among("st")).any()
-    if not found.converged or (method == "ml" and (sharp or len(data.rt) < SMOOTH_FROM)):
-        for factors in FURTHER_STARTS:
-            other = search(objective, limits, limits.start(data, guess * (1, 1, 1, *factors)))
-            found = other if other.value < found.value - 10 * TOLERANCE else found
+    further = 0 if method != "ml" or len(data.rt) >= SMOOTH_FROM else 1
+    if not found.converged or (method == "ml" and (sharp or len(data.rt) < ROUGH_BELOW)):
+        further = len(FURTHER_STARTS)
+    for factors in FURTHER_STARTS[:further]:
+        other = search(objective, limits, limits.start(data, guess * (1, 1, 1, *factors)))
+        found = other if other.value < found.value - 10 * TOLERANCE else found
     return found
 
 

@@ -81,11 +81,13 @@ def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | F
             f"{model}, with 95% intervals. The start is a fraction of a."
         )
         items.append(Table("shifts", caption, group.shift_tests(evidence.shifts)))
-    caption = f"Model {model}'s estimates across participants, with s = {s:g}. {GLOSSARY}"
+    caption = f"Estimates across participants in model {model}, with s = {s:g}. {GLOSSARY}"
     items.append(Table("estimates", caption, _of(means, model)))
     paired = group.paired_tests(_of(parameters, model))
     if paired["p"].notna().any():
-        caption = f"Paired t tests of model {model}'s estimates, with Holm's correction beside p."
+        caption = (
+            f"Paired t tests of the estimates in model {model}, with Holm's correction beside p."
+        )
         items.append(Table("paired_tests", caption, paired))
     return [
         *items,
@@ -112,7 +114,7 @@ def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
         ),
         Figure(
             "choice_curves",
-            f"Choices at each {levels or 'level'}{by}. Points are the data and lines model {model}.",
+            f"Choices by {levels or 'level'}. Points are the data and lines model {model}.",
             figures.upper_shares(quantiles),
             figures.choice_curves,
         ),
@@ -131,7 +133,10 @@ def _comparisons(tables: Tables, evidence: Evidence) -> list[Table | Figure]:
     if len(evidence.ranking) > 1:
         excess = scores["bic"] - scores.groupby("participant")["bic"].transform("min")
         points = scores[["participant", "model"]].assign(excess_bic=excess)
-        caption = "Each criterion summed over participants, less the best sum, and whom it picks."
+        caption = (
+            "Each criterion summed over participants, less the best sum, and how many it picks. "
+            "The proportion of contaminants, where estimated, counts as a free parameter."
+        )
         items += [
             Table("ranking", caption, evidence.ranking),
             Figure("bic", "A point for each participant.", points, figures.model_comparison),

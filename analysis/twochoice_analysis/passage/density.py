@@ -110,7 +110,9 @@ def _starts_that_matter(
     reach = sqrt((min(max(peak, low), high) - peak) ** 2 + 2 * variance * NEGLIGIBLE)
     low, high = max(low, peak - reach), min(high, peak + reach)
     middle, half = (low + high) / 2, max(high - low, 0.0) / 2
-    bend = half * ((abs(middle - peak) + 1.5 * half) / variance + pi / a)
+    bend = half * ((abs(middle - peak) + 2 * half) / variance + pi / a)
+    if 2 * a * (a - high) < t * NEGLIGIBLE / 2:  # the far boundary takes a share of these starts
+        bend = max(bend, half * 2 * a / t)
     return middle, 2 * half, int(min(3.5 + 2.6 * sqrt(bend), MOST_STARTS))
 
 

@@ -35,19 +35,25 @@ class Responses:
         elif closed_form.applies(cells):
             closed_form.evaluate(cells, self.cell, self.upper, self.rt, False, out)
         else:
-            spans.evaluate(cells, *self._by_curve, False, out, *_workspace())
+            spans.evaluate(cells, *self._by_curve, False, 0.0, out, *_workspace())
         return out
 
-    def cumulative(self, cells: np.ndarray) -> np.ndarray:
+    def cumulative(self, cells: np.ndarray, since: float = 0.0) -> np.ndarray:
+        """Panels before `since` are skipped, which leaves later differences as they are."""
         cells, out = self._prepare(cells)
-        spans.evaluate(cells, *self._by_curve, True, out, *_workspace())
+        spans.evaluate(cells, *self._by_curve, True, float(since), out, *_workspace())
         return out
 
     def survival(self, cells: np.ndarray) -> np.ndarray:
-        """The chance of reaching the boundary later, where `closed_form.survival_applies`."""
+        """The chance of reaching the boundary later."""
         cells, out = self._prepare(cells)
-        closed_form.evaluate(cells, self.cell, self.upper, self.rt, True, out)
-        return out
+        soonest = self.rt.min()
+        if closed_form.survival_applies(cells, soonest):
+            closed_form.evaluate(cells, self.cell, self.upper, self.rt, True, out)
+            return out
+        times = np.append(np.full(len(out), np.inf), self.rt)
+        both = Responses(np.tile(self.cell, 2), np.tile(self.upper, 2), times)
+        return np.subtract(*np.split(both.cumulative(cells, soonest), 2))
 
     def _prepare(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return np.require(cells, float, "CW"), np.zeros((len(self.rt), 1 + len(CELL)))

@@ -40,6 +40,7 @@ INTEGRATE = _integrating_matrices()
 @compiled
 def lay_edges(
     edges: np.ndarray,
+    earliest: float,
     first: float,
     last: float,
     st: float,
@@ -53,7 +54,7 @@ def lay_edges(
     """Lays and counts the panels for spans of length st that end from `first` to `last`.
 
     Panels widen where the mass is small beside what is asked for. Those of a distribution
-    function depend on the cell alone, so that separate calls agree.
+    function depend only on the cell and on the `earliest` time that counts, so that calls agree.
     """
     nearest, farthest = max(z - sz / 2, 1e-9 * a), z + sz / 2
     approach, escape = nearest * nearest / 2, pi * pi / (2 * a * a)
@@ -61,7 +62,7 @@ def lay_edges(
     # The leading edge rises as exp(-approach / t); this is the exponent at which it matters.
     matters = nearest * (abs(v) + 3 * sqrt(eta2))
     if cumulative:
-        t = approach / (matters + NEGLIGIBLE)
+        t = max(approach / (matters + NEGLIGIBLE), earliest)
     else:
         matters = max(matters, min(approach / first + matters / 2, UNDERFLOW))
         t = max(approach / (matters + NEGLIGIBLE), first - max(st, LEAST_SPAN * first))
@@ -75,7 +76,8 @@ def lay_edges(
         rise = 1 / t - (LOG_CHANGE + WIDENING * max(approach / t - matters, 0.0)) / approach
         change = LOG_CHANGE + (WIDENING * tail if cumulative else 0.0)
         fall = t + change / (escape + drift2 / (2 * spread * spread))
-        t = min(t * TIME_RATIO, fall, 1 / rise if rise > 0 else inf, inf if cumulative else last)
+        t = min(t * TIME_RATIO, fall, 1 / rise if rise > 0 else inf)
+        t = t if cumulative else min(t, last)
         count += 1
         edges[count] = t
     return count

@@ -22,6 +22,7 @@ def evaluate(
     rt: np.ndarray,
     rows: np.ndarray,
     cumulative: bool,
+    since: float,
     out: np.ndarray,
     table: np.ndarray,
     edges: np.ndarray,
@@ -42,7 +43,8 @@ def evaluate(
             end = rt[trial] - ter + st / 2
             if end > 0:
                 first, last = min(first, end), max(last, end)
-        count = lay_edges(edges, first, last, st, cumulative, a, v, z, eta2, sz)
+        earliest = since - ter - st / 2
+        count = lay_edges(edges, earliest, first, last, st, cumulative, a, v, z, eta2, sz)
         if count == 0:
             continue
         for channel in range(CHANNELS):
