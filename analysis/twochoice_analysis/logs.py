@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,12 @@ import pandas as pd
 
 from twochoice_analysis.dataset import RunName, read_sidecar
 from twochoice_analysis.errors import InputError
+from twochoice_analysis.log_columns import ESSENTIAL, FLAGS, faults, in_schema_order, kind_of, typed
 from twochoice_analysis.schema import COLUMNS, MISSING, RunInfo
 from twochoice_analysis.tables import Cells, read_table
-from twochoice_analysis.tables.cells import NO_VALUE, folded, match
-from twochoice_analysis.tables.writing import unguarded
+from twochoice_analysis.tables.cells import LARGEST_WHOLE
 
-ESSENTIAL = ("block", "trial", "practice", "stimulus", "response", "response_time", "correct")
-FLAGS = ("practice", "correct")
+MOST_BYTES = 100_000_000
 NAMING = "sub-007_ses-01_task-motion_run-01_events.tsv"
 
 
@@ -41,19 +39,17 @@ def read_log(path: str | Path, sidecar: Path | None = None) -> Log:
     if name is None:
         raise InputError(f"{path}: not named like a log, such as {NAMING}.")
     info = read_sidecar(sidecar or sidecar_beside(path, name))
-    needed = (*ESSENTIAL, *info.conditions)
-    if _ends_within_header(path):
-        nothing = np.empty(0, int)
-        columns = {column: Cells(str(path), column, [], nothing, nothing) for column in needed}
-        notes = ["It ends before its first trial."]
-    else:
-        columns, notes = _whole_rows(path, read_table(path, needed, COLUMNS).columns)
-    present = [column for column in dict.fromkeys((*COLUMNS, *needed)) if column in columns]
-    trials = {column: _typed(column, columns[column], info) for column in present}
-    _check(trials, columns)
-    in_order = _in_order(pd.DataFrame(trials, copy=False), columns["trial"], notes)
-    who = (name.participant, name.session, name.run, name.task)
-    return Log(path, *who, info, in_order, tuple(notes))
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MOST_BYTES:,} bytes for a log.")
+        content = path.read_bytes().rstrip(b"\0")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    notes: list[str] = []
+    trials = _untouched(content, info)
+    if trials is None:
+        trials = _in_any_form(path, content, info, notes)
+    return Log(path, name.participant, name.session, name.run, name.task, info, trials, (*notes,))
 
 
 def sidecar_beside(path: Path, name: RunName) -> Path:
@@ -62,25 +58,60 @@ def sidecar_beside(path: Path, name: RunName) -> Path:
     return own if own.exists() else path.with_name(f"{name}_events.json")
 
 
-def _ends_within_header(path: Path) -> bool:
-    """A run that was killed as it began leaves an empty file, or part of the header."""
+def _untouched(content: bytes, info: RunInfo) -> pd.DataFrame | None:
+    """A short cut for a faultless log that is just as it was written; otherwise None."""
+    if not content.endswith((b"\t0\n", b"\t1\n")) or b'"' in content or b"nAn" in content:
+        return None
     try:
-        with path.open("rb") as file:
-            start = file.read(1000).rstrip(b"\0")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-    return b"onset\t".startswith(start[:6]) and bool(re.fullmatch(rb"[\w\t]*", start))
+        header, *lines = content.decode().replace(MISSING, "nAn").split("\n")
+        names = header.split("\t")
+        if not {*ESSENTIAL, *info.conditions} <= set(names):
+            return None
+        kinds = [(name, float if kind_of(name, info) in (int, float) else object) for name in names]
+        rows = np.loadtxt(lines, kinds, comments=None, delimiter="\t", ndmin=1)
+        trials = {}
+        for name in in_schema_order(names, info):
+            values = rows[name].copy()
+            if values.dtype == object:
+                cells = Cells.of("", name, values, np.arange(len(values)))
+                values = typed(name, cells.rewritten(lambda t: t.replace("nAn", MISSING)), info)
+            elif (np.abs(values) > LARGEST_WHOLE).any():
+                return None
+            elif kind_of(name, info) is int:
+                if (values > np.floor(values)).any():
+                    return None
+                values = values if np.isnan(values).any() else values.astype(np.int64)
+            trials[name] = values
+    except ValueError:
+        return None
+    sound = _is_in_order(trials) and not any(rows.any() for _, rows, _ in faults(trials))
+    return pd.DataFrame(trials, copy=False) if sound else None
 
 
-def _whole_rows(path: Path, columns: dict[str, Cells]) -> tuple[dict[str, Cells], list[str]]:
+def _in_any_form(path: Path, content: bytes, info: RunInfo, notes: list[str]) -> pd.DataFrame:
+    needed = (*ESSENTIAL, *info.conditions)
+    if b"onset\t".startswith(content[:6]) and re.fullmatch(rb"[\w\t]*", content):
+        notes.append("It ends before its first trial.")  # the run was killed as it began
+        nothing = np.empty(0, int)
+        columns = {name: Cells(str(path), name, [], nothing, nothing) for name in needed}
+    else:
+        columns = _whole_rows(read_table(path, needed, COLUMNS).columns, content, notes)
+    trials = {name: typed(name, columns[name], info) for name in in_schema_order(columns, info)}
+    for name, rows, cause in faults(trials):
+        columns[name].refuse(rows, cause)
+    table = pd.DataFrame(trials, copy=False)
+    return table if _is_in_order(trials) else _sorted(table, columns["trial"], notes)
+
+
+def _whole_rows(columns: dict[str, Cells], content: bytes, notes: list[str]) -> dict[str, Cells]:
     """Without a torn last line, or the units and totals that someone put above or below."""
     last_name, last = list(columns.items())[-1]
     rows = np.flatnonzero(columns["stimulus"].apply(lambda text: bool(text.strip()), bool))
     start, stop = (rows[0], rows[-1] + 1) if len(rows) else (0, 0)
-    if stop and _is_torn(path, last_name, last, stop - 1):
+    if stop and _is_torn(content, last_name, last, stop - 1):
         stop -= 1
     if stop - start == len(last.lines):
-        return columns, []
+        return columns
     responses = columns["response"]
     outside = np.ones(len(last.lines), bool)
     outside[start:stop] = False
@@ -88,11 +119,11 @@ def _whole_rows(path: Path, columns: dict[str, Cells]) -> tuple[dict[str, Cells]
     if len(rows):
         unexplained[rows[-1]] = False
     columns["stimulus"].refuse(unexplained, "is not allowed in a trial.")
-    notes = [f"Line {line} is not a whole trial, and was left out." for line in last.lines[outside]]
-    return {name: cells[~outside] for name, cells in columns.items()}, notes[:10]
+    notes += [f"Line {n} is not a whole trial, and was left out." for n in last.lines[outside][:10]]
+    return {name: cells[~outside] for name, cells in columns.items()}
 
 
-def _is_torn(path: Path, name: str, last: Cells, row: int) -> bool:
+def _is_torn(content: bytes, name: str, last: Cells, row: int) -> bool:
     """Logs end each line with a one-character flag, so a cut anywhere leaves that cell empty."""
     text = last.values[last.codes[row]].strip()
     if not text:
@@ -100,49 +131,16 @@ def _is_torn(path: Path, name: str, last: Cells, row: int) -> bool:
     if text == MISSING or (name in FLAGS and not MISSING.startswith(text)):
         return False
     # Any other last cell may have lost its end, if the file is still as the lab would write it.
-    content = path.read_bytes().rstrip(b"\0")
     as_written = content.startswith(b"onset\t") and b"\r" not in content
     return as_written and not content.endswith(b"\n") and row == len(last.codes) - 1
 
 
-def _typed(name: str, cells: Cells, info: RunInfo) -> np.ndarray:
-    if name in ("stimulus", "response"):
-        return cells.apply(partial(_one_of, (info.lower, info.upper)))
-    if name not in COLUMNS or (info.origin == "imported" and name in info.conditions):
-        return cells.rewritten(unguarded).labels_or_numbers()
-    if name == "bias":
-        return cells.apply(partial(_one_of, (info.lower, info.upper, "neutral")))
-    if COLUMNS[name].kind is str:
-        return cells.respelt().labels()
-    return cells.whole_numbers() if COLUMNS[name].kind is int else cells.numbers()
-
-
-def _one_of(choices: tuple[str, ...], text: str) -> str | None:
-    choice = match(unguarded(text), choices)
-    if choice is None and folded(text) not in NO_VALUE:
-        raise ValueError(f"is neither {' nor '.join(map(repr, choices))}.")
-    return choice
-
-
-def _check(trials: dict[str, np.ndarray], columns: dict[str, Cells]) -> None:
-    for name in ("block", "trial", "practice", "stimulus"):
-        columns[name].refuse(pd.isna(trials[name]), "is not allowed in a trial.")
-    for name in FLAGS:
-        columns[name].refuse((trials[name] < 0) | (trials[name] > 1), "is neither 0 nor 1.")
-    answered, time = pd.notna(trials["response"]), trials["response_time"]
-    columns["response_time"].refuse(answered & ~(time >= 0), "is not the time of a response.")
-    columns["response"].refuse(~answered & (time > 0), "stands beside a response time.")
-    scored = answered & (trials["correct"] != (trials["stimulus"] == trials["response"]))
-    columns["correct"].refuse(scored, "does not agree with the stimulus and the response.")
-    if answered.sum() >= 10 and np.median(time[answered]) > 100:
-        cause = "is not in seconds. A spreadsheet may have dropped the decimal points."
-        columns["response_time"].refuse(time > 100, cause)
-
-
-def _in_order(trials: pd.DataFrame, counter: Cells, notes: list[str]) -> pd.DataFrame:
+def _is_in_order(trials: dict[str, np.ndarray]) -> bool:
     blocks, counts = np.diff(trials["block"]), np.diff(trials["trial"])
-    if ((blocks > 0) | ((blocks == 0) & (counts > 0))).all():
-        return trials
+    return bool(((blocks > 0) | ((blocks == 0) & (counts > 0))).all())
+
+
+def _sorted(trials: pd.DataFrame, counter: Cells, notes: list[str]) -> pd.DataFrame:
     copied = trials.duplicated().to_numpy()
     twice = trials.duplicated(["block", "trial"]).to_numpy() & ~copied
     counter.refuse(twice, "is in its block twice, with different values.")

@@ -3,6 +3,8 @@ import re
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from support.made_logs import log_text, made_trials, rows_of, write_log
 from twochoice_analysis.errors import InputError
@@ -23,6 +25,11 @@ def quoted(text):
 def reversed_rows(text):
     header, *lines = text.splitlines(keepends=True)
     return "".join([header, *lines[::-1]])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("logs")
 
 
 @pytest.fixture
@@ -64,6 +71,25 @@ def test_a_log_saved_by_another_program_loses_nothing(path, content):
     path.write_bytes(content)
     trials = read_log(path).trials
     assert rows_of(trials.assign(bias=trials["bias"].str.lower())) == ROWS
+
+
+@given(
+    st.integers(0, len(ROWS) - 1),
+    st.sampled_from(list(ROWS[0])),
+    st.sampled_from(["n/a", "", "1", "0.5", " 2 ", "-0", "1e30", "inf", "nan", "LOW", "#", "1_0"]),
+)
+@settings(max_examples=150)
+def test_the_short_cut_for_untouched_logs_agrees_with_the_full_reader(folder, row, column, text):
+    path = write_log(folder, [*ROWS[:row], ROWS[row] | {column: text}, *ROWS[row + 1 :]])
+    outcomes = []
+    for content in (path.read_bytes(), path.read_bytes().replace(b"\n", b"\r\n")):
+        path.write_bytes(content)
+        try:
+            log = read_log(path)
+            outcomes.append((rows_of(log.trials), list(log.trials.dtypes), log.notes))
+        except InputError as error:
+            outcomes.append(str(error))
+    assert outcomes[0] == outcomes[1]
 
 
 def test_a_workbook_is_read_from_the_sheet_that_holds_the_log(path):

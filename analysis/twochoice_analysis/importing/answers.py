@@ -108,7 +108,9 @@ def _score(text: str) -> float:
 
 
 def _seconds(cells: Cells, unit: str) -> np.ndarray:
-    given = cells.rewritten(lambda text: re.sub(rf"(?<=\d) ?{unit}$", "", tidy(text))).numbers()
+    if cells.holds(unit):
+        cells = cells.rewritten(lambda text: re.sub(rf"(?<=\d) ?{unit}$", "", tidy(text)))
+    given = cells.numbers()
     time = np.round(given / 1000, 12) if unit == "ms" else given
     if (time > 0).any():
         median, (least, most) = np.median(time[time > 0]), PLAUSIBLE_MEDIAN_S

@@ -80,7 +80,7 @@ class ImportMap(Section):
         """`a` and `[a, b]` are short for pairs."""
         if isinstance(given, dict):
             return given
-        pairs = {}
+        pairs: dict[str, Any] = {}
         for item in _listed(given):
             alone = {str(item): item if field.field_name == "conditions" else None}
             pairs |= item if isinstance(item, dict) else alone

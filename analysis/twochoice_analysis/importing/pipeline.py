@@ -90,5 +90,5 @@ def _contents(new: list[Placed]) -> Iterator[str]:
         if len(levels) > MOST_LEVELS_LISTED:
             yield f"{name}: {len(levels):,} levels. Each gets its own drift; `values` can bin them."
         else:
-            named = (f"{'n/a' if pd.isna(level) else level} ({n:,})" for level, n in levels.items())
+            named = sorted(f"{'n/a' if pd.isna(v) else v} ({n:,})" for v, n in levels.items())
             yield f"{name}: {', '.join(named)}"

@@ -75,7 +75,7 @@ def read_source(path: Path, settings: ImportMap) -> Source:
 
 def _recoded(role: str, sheet: Sheet, settings: ImportMap) -> Cells:
     cells = sheet.columns[settings.sources[role]]
-    if role in ("response", "response_time"):
+    if role in ("response", "response_time") and cells.holds("["):
         cells = cells.rewritten(first_press)
     recoding = settings.recoding(role)
     return cells.rewritten(recoding) if recoding.table else cells

@@ -18,6 +18,7 @@ from twochoice_analysis.schema import MISSING
 NO_VALUE = frozenset({"", "n/a", "#n/a", "na", "<na>", "nan", "null", "none", "undefined"})
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 STRAY_SHARE = 0.1
+LARGEST_WHOLE = 2**53  # that a float holds exactly
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = {
@@ -42,7 +43,7 @@ def folded(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(folded(text)))
+    return bool(_NUMBER.fullmatch(text) or _NUMBER.fullmatch(folded(text)))
 
 
 def match(text: str, choices: Iterable[str]) -> str | None:
@@ -92,12 +93,16 @@ class Cells:
         codes, values = pd.factorize(np.array(self._converted(convert), object))
         return replace(self, values=values.tolist(), codes=codes[self.codes])
 
+    def holds(self, part: str) -> bool:
+        """Whether `part` is in any cell: a quick way to skip work that few files need."""
+        return part in "\n".join(self.values)
+
     def filled(self) -> np.ndarray:
         """Which rows hold something other than a program's word for nothing."""
         return self.apply(lambda text: text.strip().lower() not in NO_VALUE, bool)
 
     def readable(self) -> "Cells":
-        if any(UNREADABLE in text for text in self.values):
+        if self.holds(UNREADABLE):
             self.refuse(self.apply(lambda text: UNREADABLE in text, bool), "")
         return self
 
@@ -126,7 +131,7 @@ class Cells:
         if not all(is_number(label) and not re.match(r"\s*0\d", label) for label in labels):
             return self.labels()
         numbers = self.numbers()
-        is_whole = not (numbers % 1).any() and (np.abs(numbers) <= 2**53).all()
+        is_whole = not (numbers % 1).any() and (np.abs(numbers) <= LARGEST_WHOLE).all()
         return numbers.astype(np.int64) if is_whole else numbers
 
     def numbers(self) -> np.ndarray:
@@ -144,13 +149,13 @@ class Cells:
     def whole_numbers(self) -> np.ndarray:
         """Integers; or floats, as in pandas, if some have no value."""
         numbers = self.numbers()
-        self.refuse((numbers % 1 > 0) | (np.abs(numbers) > 2**53), "is not a whole number.")
+        self.refuse((numbers % 1 > 0) | (np.abs(numbers) > LARGEST_WHOLE), "is not a whole number.")
         return numbers if np.isnan(numbers).any() else numbers.astype(np.int64)
 
     def _groups_thousands(self, mark: str) -> bool:
         """Whether `mark` never acts as a decimal point, and the other numbers are hundreds."""
         marked = (text.strip() for text in self.values if mark in text)
-        if mark not in "".join(self.values) or not all(map(_GROUPED[mark].fullmatch, marked)):
+        if not self.holds(mark) or not all(map(_GROUPED[mark].fullmatch, marked)):
             return False
         others = [float(folded(v)) for v in self.values if mark not in v and is_number(v)]
         return bool(others) and median(others) >= 100

@@ -137,13 +137,14 @@ def _body(source: str, header: _Header, places: list[int]) -> tuple[np.ndarray, 
     named = max(place for place, name in enumerate(header.names) if name.strip()) + 1
     first, first_name = places[0], header.names[places[0]]
     texts: list[str] = []
-    lines, short, n_cells = [], [], 0
+    lines: list[int] = []
+    short, n_cells = [], 0
     for line, row in header.rows():
         n_cells += len(row)
         if len(lines) == MOST_ROWS or n_cells > MOST_CELLS:
             limits = f"{MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
             raise InputError(f"{source}: more than the limit of {limits}. Split it.")
-        if line <= header.line or not "".join(row).strip():
+        if line <= header.line or not any(map(str.strip, row)):
             continue
         if len(row) < named and not header.sheet:
             short.append(line)
@@ -155,7 +156,7 @@ def _body(source: str, header: _Header, places: list[int]) -> tuple[np.ndarray, 
                 "two lines run together, or a separator in a value that has no quotes around it."
             )
         if row[first].lstrip("\ufeff") != first_name:
-            texts += [row[place] for place in places]
+            texts += map(row.__getitem__, places)
             lines.append(line)
     cut = bool(lines) and short == lines[-1:]
     return np.array(texts, object).reshape(-1, len(places)), np.array(lines, int), cut

@@ -1,6 +1,7 @@
 """Tidy TSV that is safe to open in a spreadsheet."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
@@ -22,7 +23,7 @@ def table_text(frame: pd.DataFrame) -> str:
     safe = frame.set_axis(range(frame.shape[1]), axis=1)
     for position, dtype in enumerate(frame.dtypes):
         if dtype.kind in "OU":
-            guarded = [_guarded(value) for value in safe[position].tolist()]
+            guarded = [_guarded(v) if isinstance(v, str) else v for v in safe[position].tolist()]
             safe[position] = pd.Series(guarded, safe.index, dtype=object)
     header = [_guarded(str(name)) for name in frame.columns]
     return safe.to_csv(sep="\t", na_rep=MISSING, header=header, index=False, lineterminator="\n")
@@ -33,8 +34,7 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
 
 
-def _guarded(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    text = _BREAKS.sub(" ", value)
+@lru_cache(maxsize=4096)
+def _guarded(text: str) -> str:
+    text = _BREAKS.sub(" ", text)
     return f"'{text}" if _FORMULA.match(text) else text

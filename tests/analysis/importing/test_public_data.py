@@ -115,3 +115,9 @@ def test_parity(imported):
     runs = [own for _, own in trials.groupby("session")]
     assert [own["correct"].sum() for own in runs] == [5674, 5681]
     assert [mean_correct(own) for own in runs] == approx([0.5209, 0.5086], abs=5e-5)
+
+
+def test_a_second_task_in_one_file(imported):
+    imported("psychopy-flanker", "raw_psychopy/260012*")
+    correct = imported("psychopy-memory", "raw_psychopy/260012*").groupby("task")["correct"]
+    assert correct.sum().to_dict() == {"flanker": 349, "memory": 126 + 138}
