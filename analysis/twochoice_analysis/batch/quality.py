@@ -45,13 +45,13 @@ def describe(pool: Pool, trials: pd.DataFrame, window: tuple[float, float] | Non
     ]
     chapter.methods = _methods(totals, len(people), window)
     exclusions = pd.DataFrame(
-        {"fate": FATES.values(), "trials": totals, "share_percent": 100 * totals / len(trials)}
+        {"status": FATES.values(), "trials": totals, "share_percent": 100 * totals / len(trials)}
     )
     chapter.group = [Table("exclusions", "Every logged trial, counted once.", exclusions)]
     answered = trials[~trials["fate"].isin(["practice", "unanswered"])]
     if len(answered):
         caption = (
-            "Response times of all participants, and accuracy at each. The slowest 0.5% are off "
+            "Response times of all participants, and accuracy at each. Up to 0.5% are off "
             "the scale. Chance is what the same responses would score if made blind."
         )
         chapter.group += [Figure("response-times", caption, _bins(answered), draw_response_times)]

@@ -12,6 +12,7 @@ BLANK = "–"
 DIGITS = 3
 MOST_DECIMALS = 4
 MOST_NAMED = 8
+CRITERIA = ("aic", "aicc", "bic", "likelihood")
 UNITS = ("s", "ms", "percent")
 CAPITALS = {"rt", "se", "sd", "aic", "bic", "ci", "rsi", "gg", "pes"}
 
@@ -39,10 +40,15 @@ def named(names: Sequence[str]) -> str:
 
 
 def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:
-    return [_show_column(str(name), column) for name, column in frame.items()]
+    """An interval's ends get the decimals of the estimate that they surround."""
+    estimate = next((frame[name] for name in ("estimate", "mean") if name in frame), None)
+    return [
+        _show_column(str(name), column, estimate if str(name).startswith("ci_") else None)
+        for name, column in frame.items()
+    ]
 
 
-def _show_column(name: str, column: pd.Series) -> ShownColumn:
+def _show_column(name: str, column: pd.Series, like: pd.Series | None) -> ShownColumn:
     words = name.split("_")
     numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
     if not numeric:
@@ -51,7 +57,9 @@ def _show_column(name: str, column: pd.Series) -> ShownColumn:
         cells = [_show_p(value) for value in column.astype(float)]
     else:
         values = column.to_numpy(float, na_value=np.nan)
-        decimals = _decimals(values)
+        decimals = _decimals(values if like is None else like.to_numpy(float, na_value=np.nan))
+        if words[-1] in CRITERIA and column.dtype.kind == "f":
+            decimals = 1  # their differences matter, however large they are
         cells = [_show_number(value, decimals) for value in values]
     if len(words) > 1 and words[-1] in UNITS:
         words[-1] = f"({words[-1].replace('percent', '%')})"

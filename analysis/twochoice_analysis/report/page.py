@@ -11,6 +11,7 @@ from twochoice_analysis.tables import table_text
 
 ROWS_UNFOLDED = 25
 MOST_ROWS_SHOWN = 2500
+PARTICIPANTS_PRINTED = 30
 
 
 def output_files(contents: Contents) -> dict[str, str]:
@@ -40,6 +41,10 @@ def _page(contents: Contents, placed: dict[str, Table | Figure]) -> str:
         data_url=lambda svg: "data:image/svg+xml;base64," + b64encode(svg.encode()).decode(),
     )
     environment.globals.update(
-        contents=contents, rows_unfolded=ROWS_UNFOLDED, most_rows=MOST_ROWS_SHOWN, zip=zip
+        contents=contents,
+        rows_unfolded=ROWS_UNFOLDED,
+        most_rows=MOST_ROWS_SHOWN,
+        participants_printed=PARTICIPANTS_PRINTED,
+        zip=zip,
     )
     return environment.get_template("report.html").render()

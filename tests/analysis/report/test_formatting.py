@@ -26,6 +26,11 @@ def test_a_column_is_shown_as_a_reader_expects(name, values, heading, cells):
     assert (column.heading, column.cells) == (heading, cells)
 
 
+def test_an_interval_has_its_estimates_decimals():
+    columns = show_columns(pd.DataFrame({"mean": [0.3391], "ci_low": [0.0278], "bic": [-3615.27]}))
+    assert [column.cells for column in columns] == [["0.339"], ["0.028"], ["−3,615.3"]]
+
+
 @given(st.floats(0.01, 1e9), st.sampled_from([1, -1]))
 def test_a_shown_number_is_right_to_three_digits(size, sign):
     [cell] = show_columns(pd.DataFrame({"x": [sign * size]}))[0].cells
