@@ -58,7 +58,7 @@ class Responder:
         p = self.parameters
         transition = 0 if self.position == 0 else 1 if stimulus == self.previous else -1
         start = states.primed(self.memory, transition, p.k, p.offset)
-        a, v, z = states.unit_noise(p.snr, self.threshold, start, 1.0)
+        a, v, z = states.unit_noise(p.snr, p.snr, self.threshold, start, p.z_max, False)
         correct, rt = draw(self.rng, a, v, z, float(p.ter), 0.0, 0.0, float(p.st))
 
         floor = states.lowest_threshold(p.k, p.offset)
