@@ -18,7 +18,7 @@ def chance_levels(trials: pd.DataFrame) -> pd.Series:
     the share of the block's trials, among those that follow the same stimulus as this one does,
     on which this response is the right answer.
     """
-    shown = trials[BLOCK].assign(stimulus=trials["stimulus"].astype(object))
+    shown = trials[BLOCK].assign(stimulus=trials["stimulus"].factorize()[0])
     shown["previous"] = shown.groupby(BLOCK, dropna=False)["stimulus"].shift()
     context = shown.groupby([*BLOCK, "previous"], dropna=False).ngroup()
     share = context.groupby([context, shown["stimulus"]]).transform("size")

@@ -21,7 +21,7 @@ def make_cohort(
 ) -> tuple[Cohort, Chapter]:
     """The cohort, and the chapter on its data's quality."""
     info, logged = pool.info, pool.trials()
-    trials = logged[logged["practice"] != 1].reset_index(drop=True)
+    trials = logged[logged["practice"] == 0].reset_index(drop=True)
     cautions, searched = [], None
     if find_window:
         searched = search_windows(trials)

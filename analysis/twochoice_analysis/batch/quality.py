@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from twochoice_analysis.batch.chance import against_chance, chance_levels
+from twochoice_analysis.batch.chance import BLOCK, against_chance, chance_levels
 from twochoice_analysis.batch.pooling import Pool
 from twochoice_analysis.chapter import Chapter, Figure, Table
 from twochoice_analysis.report.formatting import counted, milliseconds, named
@@ -13,6 +13,7 @@ CHANCE_ALPHA = 0.05
 MOST_EXCLUDED = 0.10  # of a participant's trials after practice, before it is flagged
 MOST_WITH_DROPPED_FRAMES = 0.05
 HISTOGRAM_BINS = 60
+READ = ("stimulus", "response_time", "correct", "premature", "dropped_frames")
 FATES = {
     "practice": "Practice",
     "unanswered": "No response",
@@ -34,7 +35,7 @@ def fates(trials: pd.DataFrame, window: tuple[float, float] | None) -> pd.Series
 
 def describe(pool: Pool, trials: pd.DataFrame, window: tuple[float, float] | None) -> Chapter:
     """The quality of `trials`, which are all of the pool's, practice included."""
-    trials = trials.assign(fate=fates(trials, window))
+    trials = trials.filter([*BLOCK, *READ]).assign(fate=fates(trials, window))
     trials["chance"] = chance_levels(trials[trials["fate"] != "practice"])
     people, sessions = _participants(trials), _sessions(pool)
     totals = people[list(FATES)].sum()
@@ -147,7 +148,7 @@ def _methods(totals: pd.Series, people: int, window: tuple[float, float] | None)
         return f"{counted(number, 'trial')}, {number / max(after_practice, 1):.1%}"
 
     methods = [
-        f"The data were {counted(after_practice, 'trial')} from {counted(people, 'participant')}"
+        f"The analysis began with {counted(after_practice, 'trial')} from {counted(people, 'participant')}"
     ]
     methods[0] += (
         f", not counting {totals['practice']:,} of practice." if totals["practice"] else "."

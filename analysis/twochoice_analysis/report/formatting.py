@@ -1,6 +1,7 @@
 """Numbers and tables as people read them. Saved tables keep every digit."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ DIGITS = 3
 MOST_DECIMALS = 4
 MOST_NAMED = 8
 CRITERIA = ("aic", "aicc", "bic", "likelihood")
+ESTIMATES = ("estimate", "mean", "median", "se", "sd", "ci_low", "ci_high")
 UNITS = ("s", "ms", "percent")
 CAPITALS = {"rt", "se", "sd", "aic", "bic", "ci", "rsi", "gg", "pes"}
 
@@ -40,27 +42,38 @@ def named(names: Sequence[str]) -> str:
 
 
 def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:
-    """An interval's ends get the decimals of the estimate that they surround."""
-    estimate = next((frame[name] for name in ("estimate", "mean") if name in frame), None)
+    """Columns on one scale, such as an estimate and its interval, get the same decimals."""
+    scales = defaultdict(list)
+    for name, column in frame.items():
+        if _is_numeric(column):
+            scales[_scale(str(name))].append(column.to_numpy(float, na_value=np.nan))
+    decimals = {scale: _decimals(np.concatenate(values)) for scale, values in scales.items()}
     return [
-        _show_column(str(name), column, estimate if str(name).startswith("ci_") else None)
+        _show_column(str(name), column, decimals.get(_scale(str(name)), 0))
         for name, column in frame.items()
     ]
 
 
-def _show_column(name: str, column: pd.Series, like: pd.Series | None) -> ShownColumn:
+def _is_numeric(column: pd.Series) -> bool:
+    return is_numeric_dtype(column) and not is_bool_dtype(column)
+
+
+def _scale(name: str) -> str:
+    unit = name.rpartition("_")[2]
+    return unit if unit in UNITS else "estimate" if name in ESTIMATES else name
+
+
+def _show_column(name: str, column: pd.Series, decimals: int) -> ShownColumn:
     words = name.split("_")
-    numeric = is_numeric_dtype(column) and not is_bool_dtype(column)
+    numeric = _is_numeric(column)
     if not numeric:
         cells = [_show_value(value) for value in column]
     elif "p" in (words[0], words[-1]) and name != "p_alternation":
         cells = [_show_p(value) for value in column.astype(float)]
     else:
-        values = column.to_numpy(float, na_value=np.nan)
-        decimals = _decimals(values if like is None else like.to_numpy(float, na_value=np.nan))
         if words[-1] in CRITERIA and column.dtype.kind == "f":
             decimals = 1  # their differences matter, however large they are
-        cells = [_show_number(value, decimals) for value in values]
+        cells = [_show_number(value, decimals) for value in column.astype(float)]
     if len(words) > 1 and words[-1] in UNITS:
         words[-1] = f"({words[-1].replace('percent', '%')})"
     heading = " ".join(word.upper() if word in CAPITALS else word for word in words)
