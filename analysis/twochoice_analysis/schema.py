@@ -49,6 +49,8 @@ class RunInfo(BaseModel):
 
     format_version: int = FORMAT_VERSION
     origin: Literal["recorded", "simulated", "imported"]
+    name: str | None = None
+    """The task as people spell it, such as numerosity-within; a log's name has no hyphens."""
     design: str
     """A digest of the settings that shape trials. Runs are pooled only when theirs are equal."""
     lower: str

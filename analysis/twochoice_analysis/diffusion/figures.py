@@ -1,5 +1,7 @@
 """Data as points or bars, and the model as lines."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -52,15 +54,12 @@ def distributions(frame: pd.DataFrame) -> Figure:
 
 def choice_curves(frame: pd.DataFrame) -> Figure:
     """A panel for each manipulation, and a line for each bias."""
-    parts = frame["group"].str.rpartition(", ")
-    frame = frame.assign(panel=parts[0], group=parts[2])
+    frame = _split(frame)
     panels = frame["panel"].unique()[:MOST_PANELS]
     figure, axes = _panels(len(panels), rows_each=1)
     for (axis,), panel in zip(axes, panels, strict=True):
         _choices(axis, frame[frame["panel"] == panel], frame["level"].unique())
         axis.set_title(panel)
-        if frame["group"].nunique() > 1:
-            axis.legend(fontsize="small")
     return _labelled(figure, "Stimulus level", f"Proportion “{frame['response'].iloc[0]}”")
 
 
@@ -68,22 +67,23 @@ def biases(frame: pd.DataFrame) -> Figure:
     """Each participant in grey, behind the mean and its standard error."""
     import seaborn as sns  # a second that the fitting processes need not spend
 
-    groups = list(frame["group"].unique())
-    frame = frame.assign(
-        x=frame["group"].map(groups.index), panel=frame["group"].str.rpartition(", ")[0]
-    )
-    figure = Figure(figsize=(9, 3.4), layout="constrained")
+    frame = _split(frame)
+    panels = frame["panel"].unique()[:MOST_PANELS]
+    figure, axes = _panels(len(panels), rows_each=2, sharey="row")
     measures = ("start", "Starting point, z / a", 0.5), ("dc", "Drift criterion, dc", 0.0)
-    for axis, (measure, name, unbiased) in zip(figure.subplots(1, 2), measures, strict=True):
-        axis.axhline(unbiased, color="0.6", lw=0.7, ls=":")
-        for _, panel in frame.groupby("panel", sort=False):
+    lines = list(frame["line"].unique())
+    for stack, name in zip(axes, panels, strict=True):
+        panel = frame[frame["panel"] == name].assign(x=frame["line"].map(lines.index))
+        stack[0].set_title(name)
+        for axis, (measure, meaning, unbiased) in zip(stack, measures, strict=True):
+            axis.axhline(unbiased, color="0.6", lw=0.7, ls=":")
             people = panel.pivot(index="x", columns="participant", values=measure)
-            axis.plot(people, color="0.5", lw=0.7, alpha=max(0.5 / people.shape[1] ** 0.3, 0.1))
-            sns.lineplot(
-                panel, x="x", y=measure, errorbar="se", err_style="bars", marker="o", ax=axis
-            )
-        axis.set(xlabel="", ylabel=name, xlim=(-0.5, len(groups) - 0.5))
-        _ticks(axis, groups)
+            axis.plot(people, color="0.5", lw=0.7, alpha=max(0.6 / people.shape[1] ** 0.3, 0.1))
+            style = {"errorbar": "se", "err_style": "bars", "marker": "o", "color": "C0"}
+            sns.lineplot(panel, x="x", y=measure, ax=axis, **style)
+            axis.set(xlabel="", ylabel=meaning, xlim=(-0.5, len(lines) - 0.5))
+            _ticks(axis, lines)
+            axis.label_outer()
     return figure
 
 
@@ -105,7 +105,7 @@ def participant(frame: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(7.5, 2.7))
     figure.subplots_adjust(left=0.08, right=0.98, bottom=0.19, top=0.95, wspace=0.28)
     choices, times = figure.subplots(1, 2)
-    _choices(choices, upper_shares(frame), frame["level"].unique(), named=False)
+    _choices(choices, _split(upper_shares(frame)), frame["level"].unique(), named=False)
     choices.set(xlabel="Stimulus level", ylabel=f"Proportion “{frame['response'].unique()[1]}”")
     seen = frame.dropna(subset="rt_observed")
     x, y = 1000 * seen["rt_predicted"], 1000 * seen["rt_observed"]
@@ -123,12 +123,22 @@ def upper_shares(quantiles: pd.DataFrame) -> pd.DataFrame:
     return upper[columns].drop_duplicates(["group", "level"])
 
 
+def _split(frame: pd.DataFrame) -> pd.DataFrame:
+    """A group's last part, such as its bias, names its `line`, and the rest its `panel`."""
+    parts = frame["group"].str.rpartition(", ")
+    return frame.assign(panel=parts[0], line=parts[2])
+
+
 def _choices(axis: Axes, frame: pd.DataFrame, levels: np.ndarray, named: bool = True) -> None:
-    place = {level: index for index, level in enumerate(levels)}
-    for index, (group, line) in enumerate(frame.groupby("group", sort=False)):
-        x, colour, marker = line["level"].map(place), f"C{index}", MARKERS[index % len(MARKERS)]
+    place, lines = {level: x for x, level in enumerate(levels)}, list(frame["line"].unique())
+    keys = {}
+    for (_, name), line in frame.groupby(["panel", "line"], sort=False):
+        x, index = line["level"].map(place), lines.index(name)
+        colour, marker = f"C{index}", MARKERS[index % len(MARKERS)]
         axis.plot(x, line["share_predicted"], color=colour, lw=1)
-        axis.plot(x, line["share_observed"], marker, color=colour, ms=4, label=group)
+        (keys[name],) = axis.plot(x, line["share_observed"], marker, color=colour, ms=4)
+    if 1 < len(keys) <= len(MARKERS):
+        axis.legend(keys.values(), keys, fontsize="small", handletextpad=0)
     axis.set(ylim=(-0.04, 1.04), yticks=(0, 0.5, 1))
     _ticks(axis, list(levels) if named or len("".join(levels)) < 40 else [""] * len(levels))
 
@@ -140,13 +150,15 @@ def _ticks(axis: Axes, labels: list[str]) -> None:
     axis.set_xticks(range(len(labels))[::step], labels[::step], **slant)
 
 
-def _panels(groups: int, rows_each: int) -> tuple[Figure, list[np.ndarray]]:
+def _panels(
+    groups: int, rows_each: int, sharey: Literal["all", "row"] = "all"
+) -> tuple[Figure, list[np.ndarray]]:
     """For each group, a column of `rows_each` axes."""
     columns = min(groups, 4)
     bands = -(-groups // columns)
     height = (2.2 if columns > 2 else 2.7) * bands * rows_each + 0.6
     figure = Figure(figsize=(min(9, 2.6 + 2.2 * columns), height), layout="constrained")
-    grid = figure.subplots(bands * rows_each, columns, sharex=True, sharey=True, squeeze=False)
+    grid = figure.subplots(bands * rows_each, columns, sharex=True, sharey=sharey, squeeze=False)
     stacks = [stack for band in np.split(grid, bands) for stack in band.T]
     for unused in np.ravel(stacks[groups:]):
         unused.remove()

@@ -16,6 +16,7 @@ EXPECTED = {  # whether the start moves, whether the criterion does, and who say
     "cutoff": (False, True, H2),
     "cutoff-frequency": (True, True, H3),
 }
+SLIGHT = 0.025  # a change in the share of either choice, for a neutral stimulus
 MEASURES = {"start": ("starting point", "same-z"), "dc": ("drift criterion", "no-dc")}
 
 
@@ -74,7 +75,7 @@ def _best_model(evidence: Evidence) -> list[str]:
     return [
         f"The best diffusion model by BIC is {best['model']}{f' (“{about}”)' if about else ''}: "
         f"it wins for {best['best_by_bic']} of {people}, and leads {second['model']} by "
-        f"{second['excess_bic']:,.1f} in all. "
+        f"{second['excess_bic']:,.0f} summed over them. "
         + ("AIC agrees." if by_aic == best["model"] else f"AIC prefers {by_aic}.")
     ]
 
@@ -84,12 +85,13 @@ def _one_manipulation(evidence: Evidence, manipulation: str) -> list[str]:
     for measure, (noun, without) in MEASURES.items():
         rejected, people = evidence.rejections(without, "full")
         test = t_test(evidence.shift(manipulation, measure))
-        moved.append(rejected > people / 2 or test["p"] < LEVEL)
-        opening = f"The {manipulation} manipulation moved the {noun}"
-        if not moved[-1]:
-            opening = (
-                f"There is no clear sign that the {manipulation} manipulation moved the {noun}"
-            )
+        reliable = rejected > people / 2 or test["p"] < LEVEL
+        sway = evidence.shift(manipulation, "start" if measure == "start" else "dc_as_start")
+        moved.append(reliable and abs(sway.mean()) >= SLIGHT)
+        claim = f"{manipulation} manipulation moved the {noun}"
+        opening = f"The {claim}" if moved[-1] else f"There is no clear sign that the {claim}"
+        if reliable and not moved[-1]:
+            opening = f"The {manipulation} manipulation barely changed the {noun}"
         said.append(
             f"{opening}. From favouring {settings.lower} to favouring {settings.upper} it shifted "
             f"by {_shift(test, measure)}, and the shift was needed for {rejected} of "

@@ -19,7 +19,7 @@ from twochoice_analysis.errors import InputError, suggestion
 from twochoice_analysis.optimiser import Optimum
 from twochoice_analysis.passage import ETA2, V
 
-FEWEST_TRIALS_PER_PARAMETER = 5
+FEWEST_TRIALS_PER_PARAMETER = 10  # with fewer, estimates run wild and intervals miss
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,9 @@ class Fit:
 
     def quantiles(self) -> pd.DataFrame:
         """Each condition's response proportions and RT quantiles, in the data and the model."""
-        table = pd.DataFrame(self.data.conditions).join(
-            predictions.quantiles(self.data, self.cells), how="right", lsuffix="_condition"
-        )
-        return table.reset_index(drop=True)
+        table = predictions.quantiles(self.data, self.cells)
+        conditions = pd.DataFrame(self.data.conditions).iloc[table.index]
+        return pd.concat([conditions, table], axis=1).reset_index(drop=True)
 
 
 def fit_structure(data: Data, structure: Structure, method: str) -> Fit:

@@ -60,7 +60,8 @@ def shifts(biases: pd.DataFrame, lower: str, upper: str, only: str) -> pd.DataFr
     table = biases.assign(manipulation=parts[0].replace("", only), bias=parts[2])
     table = table.set_index(["participant", "manipulation"])
     ends = [
-        table.loc[table["bias"] == f"bias {answer}", ["start", "dc"]] for answer in (upper, lower)
+        table.loc[table["bias"] == f"bias {answer}", ["start", "dc", "dc_as_start"]]
+        for answer in (upper, lower)
     ]
     return (ends[0] - ends[1]).dropna().reset_index()
 
@@ -70,6 +71,7 @@ def shift_tests(shifts: pd.DataFrame) -> pd.DataFrame:
         (manipulation, measure, *t_test(table[measure]).values())
         for manipulation, table in shifts.groupby("manipulation", sort=False)
         for measure in ("start", "dc")
+        if table[measure].abs().max() > 1e-12  # else the model holds it still
     ]
     return pd.DataFrame(rows, columns=["manipulation", "shift_in", *T_TEST])
 

@@ -1,5 +1,6 @@
 """The methods paragraph, from the settings that were used."""
 
+from twochoice_analysis.diffusion.findings import SLIGHT
 from twochoice_analysis.diffusion.goodness import MISFIT_LEVEL, POOR_MISFIT
 from twochoice_analysis.diffusion.group import LEVEL
 from twochoice_analysis.diffusion.model import PARAMETERS, Model, Rule
@@ -45,7 +46,8 @@ def methods(settings: Settings) -> list[str]:
         said.append(
             f"Models were compared by AIC and BIC, and nested ones at the {LEVEL:.0%} level by "
             f"{test}. A parameter was said to move if most participants' nested tests, or a paired "
-            "t test across them, were significant at that level."
+            "t test across them, were significant at that level, and its shift would change "
+            f"choices of a neutral stimulus by at least {100 * SLIGHT:g} percentage points."
         )
     return said
 

@@ -86,11 +86,15 @@ class Bins:
         return value, gradient, np.add.reduceat(outer, starts)
 
 
-def response_quantiles(data: Data) -> tuple[np.ndarray, np.ndarray]:
-    """Quantiles (NaN where trials are too few) and counts, in row 2 cell + upper."""
+def response_quantiles(data: Data, inset: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
+    """Quantiles (NaN where trials are too few) and counts, in row 2 cell + upper.
+
+    `inset` is Hyndman & Fan's alpha: 1 gives the usual quantiles, and 1/3 median-unbiased ones.
+    """
     curve = 2 * data.cell + data.upper
     counts = np.bincount(curve, minlength=2 * len(data.conditions))
-    positions = (np.cumsum(counts) - counts)[:, None] + np.outer(counts - 1, QUANTILES)
+    ranks = np.outer(counts + 1 - 2 * inset, QUANTILES) + inset - 1
+    positions = (np.cumsum(counts) - counts)[:, None] + np.clip(ranks, 0, counts[:, None] - 1)
     ordered = data.rt[np.lexsort((data.rt, curve))]
     quantiles = np.interp(positions, np.arange(len(ordered)), ordered)
     quantiles[counts < FEWEST_FOR_QUANTILES] = np.nan

@@ -62,7 +62,12 @@ def _labels(
 
 
 def _biases(fit: Fit, groups: np.ndarray) -> pd.DataFrame:
-    """Each group's starting point as a fraction of a, and its drift criterion."""
-    values = fit.conditions
-    table = pd.DataFrame({"group": groups, "start": values["z"] / values["a"], "dc": values["dc"]})
-    return table.groupby("group", sort=False, as_index=False).mean()
+    """Each group's starting point as a fraction of a, and its drift criterion.
+
+    `dc_as_start` is the change in that fraction that would sway choices of a neutral stimulus as
+    much: log odds move by 4 z / a with the start, and by a dc / s^2 with the criterion.
+    """
+    values, s = fit.conditions, fit.structure.model.s
+    a, z, dc = values["a"], values["z"], values["dc"]
+    columns = {"group": groups, "start": z / a, "dc": dc, "dc_as_start": a * dc / (4 * s**2)}
+    return pd.DataFrame(columns).groupby("group", sort=False, as_index=False).mean()

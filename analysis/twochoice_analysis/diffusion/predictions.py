@@ -34,7 +34,7 @@ def quantiles(data: Data, cells: np.ndarray) -> pd.DataFrame:
     grid = np.geomspace(np.quantile(data.rt, 0.01) / 2, 3 * data.rt.max(), GRID_POINTS)
     shares = share_by(data, cells, np.arange(2 * len(cells))[:, None], np.append(grid, np.inf))
     predicted = [np.interp(np.multiply(QUANTILES, row[-1]), row[:-1], grid) for row in shares]
-    observed, counts = response_quantiles(data)
+    observed, counts = response_quantiles(data, inset=1 / 3)
     curve = np.repeat(np.arange(len(counts)), len(QUANTILES))
     return pd.DataFrame(
         {

@@ -68,6 +68,15 @@ def choose(cohort: Cohort, options: Options) -> Settings | None:
     )
 
 
+def measuring_model(settings: Settings) -> str | None:
+    """The paper's model for reading off effects, if it is among those fitted.
+
+    A model that was picked for lacking an effect could not measure it.
+    """
+    names = {model.name for model in settings.models}
+    return "full" if "full" in names else "II" if names >= set(EXPERIMENT_2) else None
+
+
 def with_expectation(trials: pd.DataFrame, lower: str, upper: str) -> pd.DataFrame:
     """Adds `previous`, the stimulus before, and `bias`, the one that it makes likelier."""
     history = read_history(trials)

@@ -8,9 +8,10 @@ from twochoice_analysis.diffusion import figures, group
 from twochoice_analysis.diffusion.findings import Evidence, findings, fit_quality
 from twochoice_analysis.diffusion.methods import methods
 from twochoice_analysis.diffusion.participant import split_columns
-from twochoice_analysis.diffusion.settings import EXPERIMENT_2, Settings
+from twochoice_analysis.diffusion.settings import Settings, measuring_model
 from twochoice_analysis.report.formatting import named
 
+MOST_PAIRS_SHOWN = 8
 GLOSSARY = (
     "a is the boundary separation, z the starting point, v the drift and dc its criterion, ter the "
     "non-decision time in seconds; sz and st are ranges across trials, and eta the SD of drift."
@@ -18,12 +19,10 @@ GLOSSARY = (
 
 
 def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
-    """Fits are shown for the best model. Estimates are from the paper's `full` or II if fitted,
-    since a model that was picked for lacking an effect cannot measure it."""
-    scores, names = tables["scores"], [model.name for model in settings.models]
+    scores = tables["scores"]
     ranking = group.ranking(scores)
     best = ranking.loc[ranking["excess_bic"].idxmin(), "model"]
-    measuring = "full" if "full" in names else "II" if set(EXPERIMENT_2) <= set(names) else best
+    measuring = measuring_model(settings) or best
     lone = cohort.trials["manipulation"].unique() if "manipulation" in cohort.trials else []
     only = lone[0] if len(lone) == 1 else "sequence" if settings.markov else "bias"
     shifts = group.shifts(_of(tables["biases"], measuring), settings.lower, settings.upper, only)
@@ -32,7 +31,7 @@ def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
         title="Diffusion model",
         findings=[*findings(evidence), fit_quality(_of(scores, best), best)],
         cautions=_cautions(tables, best, measuring),
-        group=[*_estimates(tables, measuring, evidence), *_fit(tables, best, settings)],
+        group=[*_fit(tables, best, settings), *_estimates(tables, measuring, evidence)],
         comparisons=_comparisons(tables, evidence),
         participants=_participants(tables, best, measuring),
         methods=methods(settings),
@@ -72,15 +71,16 @@ def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | F
         caption = (
             f"Starting point and drift criterion by {named(split_columns(settings.models)[1])}, in "
             f"model {model}: the mean with its standard error, and each participant in grey. "
-            f"Higher values favour {settings.upper}."
+            f"Higher values favour {settings.upper}. A line is flat where the model holds it so."
         )
         items.append(Figure("biases", caption, biases, figures.biases))
-    if len(evidence.shifts):
+    if len(shifts := group.shift_tests(evidence.shifts)):
         caption = (
             f"Shifts from favouring {settings.lower} to favouring {settings.upper}, in model "
-            f"{model}, with 95% intervals. The start is a fraction of a."
+            f"{model}, with 95% intervals. The start is a fraction of a. "
+            "What the model holds still is left out."
         )
-        items.append(Table("shifts", caption, group.shift_tests(evidence.shifts)))
+        items.append(Table("shifts", caption, shifts))
     caption = f"Estimates across participants in model {model}, with s = {s:g}. {GLOSSARY}"
     items.append(Table("estimates", caption, _of(means, model)))
     paired = group.paired_tests(_of(parameters, model))
@@ -88,7 +88,7 @@ def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | F
         caption = (
             f"Paired t tests of the estimates in model {model}, with Holm's correction beside p."
         )
-        items.append(Table("paired_tests", caption, paired))
+        items.append(Table("paired_tests", caption, paired, shown=len(paired) <= MOST_PAIRS_SHOWN))
     return [
         *items,
         Table("group_means", "Every model's mean estimates.", means, shown=False),
@@ -107,20 +107,20 @@ def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
         Figure(
             "quantile_probability",
             f"The .1, .3, .5, .7 and .9 RT quantiles of each response against its proportion{by}. "
-            f"Circles are the data and crosses model {model}, averaged over participants. Errors "
+            f"Circles: data. Crosses: model {model}. Both are means over participants. Errors "
             "lie to the left; rare responses have no circles.",
             quantiles,
             figures.quantile_probability,
         ),
         Figure(
             "choice_curves",
-            f"Choices by {levels or 'level'}. Points are the data and lines model {model}.",
+            f"Choices by {levels or 'level'}. Points: data. Lines: model {model}.",
             figures.upper_shares(quantiles),
             figures.choice_curves,
         ),
         Figure(
             "distributions",
-            f"Response times{by}. Shaded bars are the data and lines model {model}.",
+            f"Response times{by}. Shading: data. Lines: model {model}.",
             histograms,
             figures.distributions,
         ),
@@ -134,12 +134,18 @@ def _comparisons(tables: Tables, evidence: Evidence) -> list[Table | Figure]:
         excess = scores["bic"] - scores.groupby("participant")["bic"].transform("min")
         points = scores[["participant", "model"]].assign(excess_bic=excess)
         caption = (
-            "Each criterion summed over participants, less the best sum, and how many it picks. "
+            "How far each model's summed AIC and BIC lie above the best model's, and for how many "
+            "participants it is the best. "
             "The proportion of contaminants, where estimated, counts as a free parameter."
         )
         items += [
             Table("ranking", caption, evidence.ranking),
-            Figure("bic", "A point for each participant.", points, figures.model_comparison),
+            Figure(
+                "bic",
+                "How far each model trails, for each participant.",
+                points,
+                figures.model_comparison,
+            ),
         ]
     if len(evidence.nested):
         caption = (
@@ -159,7 +165,11 @@ def _participants(tables: Tables, best: str, measuring: str) -> dict[str, list[T
     if (tests["p"] == tests["p_nominal"]).all():
         tests = tests.drop(columns="p_nominal")
     parts = [
-        ("fit", f"The data against model {best}.", _of(tables["quantiles"], best)),
+        (
+            "fit",
+            f"Model {best}: choices (points: data; lines: model), and every RT quantile.",
+            _of(tables["quantiles"], best),
+        ),
         (
             "estimates",
             f"Model {measuring}, with 95% intervals.",

@@ -43,7 +43,7 @@ def evaluate(
             end = rt[trial] - ter + st / 2
             if end > 0:
                 first, last = min(first, end), max(last, end)
-        earliest = since - ter - st / 2
+        earliest = (since - ter - st / 2) * (1 - LEAST_SPAN)
         count = lay_edges(edges, earliest, first, last, st, cumulative, a, v, z, eta2, sz)
         if count == 0:
             continue

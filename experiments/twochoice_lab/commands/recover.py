@@ -1,0 +1,88 @@
+"""`twochoice recover`"""
+
+from math import isfinite, nan
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from twochoice_analysis.commands.analyse import Jobs, Scheduler
+from twochoice_analysis.errors import InputError
+from twochoice_lab.commands.shared import ConfigName, console, open_experiment, print_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def recover(
+    config: ConfigName,
+    effect: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=SIZE",
+            help="A change in a parameter to find, such as dc=0.03. Repeat it for more.",
+            show_default="z=0.005 and dc=0.03, or k=0.02 and z_up=0.03",
+        ),
+    ] = None,
+    spread: Annotated[
+        float, typer.Option(min=0, help="The effect's SD across people, as a share of its size.")
+    ] = 0.5,
+    alpha: Annotated[float, typer.Option(min=1e-6, max=0.5, help="The test's level.")] = 0.01,
+    participants: Annotated[int, typer.Option(min=4, max=10_000, help="To simulate.")] = 30,
+    out: Annotated[
+        Path | None, typer.Option(help="Where the results go.", show_default="recovery/CONFIG")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same results.")] = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Simulate and refit a design: parameter recovery, model confusion and power."""
+    experiment, effects = open_experiment(config), dict(map(_effect, effect or []))
+    from twochoice_analysis.batch.parallel import Workers
+    from twochoice_analysis.report.figures import render
+    from twochoice_analysis.tables import write_table
+    from twochoice_lab.recovery import figures, study
+
+    out = out or Path("recovery", experiment.path.stem)
+    out.mkdir(parents=True, exist_ok=True)
+    workers = Workers(jobs, scheduler)
+    found = study.recover(experiment, participants, effects, spread, alpha, seed, workers)
+    for reason in dict.fromkeys(found.failures):
+        console.print(f"Left out, {found.failures.count(reason)} of {participants}: {reason}")
+    trials, fitted = found.estimates["trials"].iloc[0], participants - len(found.failures)
+    _show(f"Recovery in {fitted} simulated participants of {trials:,} trials", found.accuracy)
+    picked = found.confusion.set_index("made_by").map("{:.0%}".format)
+    _show("How often BIC picks each model, by the one that made the data", picked.reset_index())
+    console.print(
+        "A model whose extra parameters are near zero in this design loses to a simpler one."
+    )
+    for (name, size), rows in found.power.groupby(["parameter", "effect"], sort=False):
+        wide = rows.pivot(index="trials", columns="participants", values="power")
+        title = f"Power to find a change of {size:g} in {name} at the {alpha:g} level"
+        _show(title, wide.map("{:.0%}".format).add_prefix("n=").reset_index())
+
+    for name in ("estimates", "accuracy", "confusion", "power"):
+        write_table(getattr(found, name), out / f"{name}.tsv")
+    for name, draw in (("estimates", figures.recovered), ("power", figures.power)):
+        drawing = render(draw, getattr(found, name), "Simulated data")
+        (out / f"{name}.svg").write_text(drawing.svg, encoding="utf-8")
+    console.print(f"\nTables and figures: {out}")
+
+
+def _effect(given: str) -> tuple[str, float]:
+    name, _, text = given.partition("=")
+    try:
+        size = float(text)
+    except ValueError:
+        size = nan
+    if not isfinite(size) or size == 0:
+        raise InputError(f"--effect takes a parameter and a size, as in dc=0.03; found {given!r}.")
+    return name.strip().lower(), size
+
+
+def _show(title: str, table: "pd.DataFrame") -> None:
+    from twochoice_analysis.report.formatting import show_columns
+
+    console.print(f"\n{title}")
+    columns = {column.heading: column.cells for column in show_columns(table)}
+    print_table(dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -1,0 +1,1 @@
+"""What a design can tell, learnt by simulating participants and fitting them again."""
