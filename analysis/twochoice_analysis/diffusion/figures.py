@@ -146,8 +146,9 @@ def _choices(axis: Axes, frame: pd.DataFrame, levels: np.ndarray, named: bool = 
 def _ticks(axis: Axes, labels: list[str]) -> None:
     step = 1 + (len(labels) - 1) // MOST_TICKS
     crowded = len("".join(labels[::step])) > 30
-    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axis.set_xticks(range(len(labels))[::step], labels[::step], **slant)
+    axis.set_xticks(range(len(labels))[::step], labels[::step])
+    for label in axis.get_xticklabels() if crowded else []:
+        label.set(rotation=35, ha="right", rotation_mode="anchor")
 
 
 def _panels(

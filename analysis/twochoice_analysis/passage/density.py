@@ -18,6 +18,11 @@ SERIES_SWITCH = 0.3  # t / a^2; at most five terms give 1e-14 on either side
 NEGLIGIBLE = 22.0  # a factor of exp(-22) is 3e-10
 MOST_STARTS = 32
 
+Process = tuple[float, float, float, float, float]
+"""a, v, z, eta^2 and sz, as seen from the lower boundary."""
+Six = tuple[float, float, float, float, float, float]
+"""A value, then its derivatives by a, v, z, eta^2 and sz^2."""
+
 
 def _gauss_rules() -> np.ndarray:
     """Row n holds the nodes and weights of the n-point mean over (-1/2, 1/2)."""
@@ -31,10 +36,9 @@ RULES = _gauss_rules()
 
 
 @compiled
-def density(
-    t: float, a: float, v: float, z: float, eta2: float, sz: float
-) -> tuple[float, float, float, float, float, float]:
-    """The density at decision time t > 0, then its derivatives by a, v, z, eta^2 and sz^2."""
+def density(t: float, process: Process) -> Six:
+    """The density at decision time t > 0."""
+    a, v, z, eta2, sz = process
     spread = 1 + eta2 * t
     middle, width, count = z, 0.0, 1
     if sz > 0:
@@ -81,7 +85,7 @@ def at_instants(
         if upper[trial]:
             v, z = -v, a - z
         if 1e-100 < t < 1e100:
-            f, f_a, f_v, f_z, f_eta2, f_sz2 = density(t, a, v, z, eta2, sqrt(sz2))
+            f, f_a, f_v, f_z, f_eta2, f_sz2 = density(t, (a, v, z, eta2, sqrt(sz2)))
             # Rescaling space by c and time by c^2 leaves the process as it is.
             f_ter = (f + (a * f_a + z * f_z - v * f_v) / 2 + sz2 * f_sz2 - eta2 * f_eta2) / t
             store(out, trial, upper[trial], (f, f_a, f_v, f_z, f_ter, f_eta2, f_sz2, 0.0))

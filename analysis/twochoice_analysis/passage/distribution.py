@@ -10,7 +10,7 @@ import numpy as np
 
 from twochoice_analysis.passage import CELL, ST2, closed_form, spans
 from twochoice_analysis.passage.density import at_instants
-from twochoice_analysis.passage.panels import CHANNELS, MOST_PANELS, TERMS
+from twochoice_analysis.passage.panels import empty_panels
 
 
 class Responses:
@@ -35,13 +35,13 @@ class Responses:
         elif closed_form.applies(cells):
             closed_form.evaluate(cells, self.cell, self.upper, self.rt, False, out)
         else:
-            spans.evaluate(cells, *self._by_curve, False, 0.0, out, *_workspace())
+            spans.evaluate(cells, self._by_curve, False, 0.0, empty_panels(), out)
         return out
 
     def cumulative(self, cells: np.ndarray, since: float = 0.0) -> np.ndarray:
         """Panels before `since` are skipped, which leaves later differences as they are."""
         cells, out = self._prepare(cells)
-        spans.evaluate(cells, *self._by_curve, True, float(since), out, *_workspace())
+        spans.evaluate(cells, self._by_curve, True, float(since), empty_panels(), out)
         return out
 
     def survival(self, cells: np.ndarray) -> np.ndarray:
@@ -56,16 +56,11 @@ class Responses:
         return np.subtract(*np.split(both.cumulative(cells, soonest), 2))
 
     def _prepare(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return np.require(cells, float, "CW"), np.zeros((len(self.rt), 1 + len(CELL)))
+        return np.require(cells, float, ["C", "W"]), np.zeros((len(self.rt), 1 + len(CELL)))
 
     @cached_property
-    def _by_curve(self) -> tuple[np.ndarray, ...]:
+    def _by_curve(self) -> spans.Curves:
         curve = 2 * self.cell + self.upper
         order, counts = np.argsort(curve, kind="stable"), np.bincount(curve)
         curves = np.flatnonzero(counts)
-        return curves, np.append(0, np.cumsum(counts[curves])), self.rt[order], order
-
-
-def _workspace() -> tuple[np.ndarray, ...]:
-    table = np.empty((MOST_PANELS, CHANNELS, TERMS))
-    return table, np.empty(MOST_PANELS + 1), np.empty(MOST_PANELS, bool), np.empty(CHANNELS)
+        return spans.Curves(curves, np.append(0, np.cumsum(counts[curves])), self.rt[order], order)

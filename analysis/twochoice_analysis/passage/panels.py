@@ -5,12 +5,13 @@ relative, and the leading edge and the far tail keep their digits for a likeliho
 """
 
 from math import inf, pi, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import legendre, polynomial
 
 from twochoice_analysis.passage.compiler import compiled
-from twochoice_analysis.passage.density import NEGLIGIBLE, density
+from twochoice_analysis.passage.density import NEGLIGIBLE, Process, Six, density
 
 NODES = 12
 TERMS = NODES + 2  # room to integrate twice
@@ -37,25 +38,38 @@ def _integrating_matrices() -> np.ndarray:
 INTEGRATE = _integrating_matrices()
 
 
+class Panels(NamedTuple):
+    """Room for one curve's panels."""
+
+    edges: np.ndarray
+    table: np.ndarray
+    """By panel, channel and power."""
+    filled: np.ndarray
+    below: np.ndarray
+    """Each channel of the distribution function, at the last edge filled so far."""
+
+
+def empty_panels() -> Panels:
+    table, filled = np.empty((MOST_PANELS, CHANNELS, TERMS)), np.empty(MOST_PANELS, bool)
+    return Panels(np.empty(MOST_PANELS + 1), table, filled, np.empty(CHANNELS))
+
+
 @compiled
 def lay_edges(
     edges: np.ndarray,
+    process: Process,
     earliest: float,
     first: float,
     last: float,
     st: float,
     cumulative: bool,
-    a: float,
-    v: float,
-    z: float,
-    eta2: float,
-    sz: float,
 ) -> int:
     """Lays and counts the panels for spans of length st that end from `first` to `last`.
 
     Panels widen where the mass is small beside what is asked for. Those of a distribution
     function depend only on the cell and on the `earliest` time that counts, so that calls agree.
     """
+    a, v, z, eta2, sz = process
     nearest, farthest = max(z - sz / 2, 1e-9 * a), z + sz / 2
     approach, escape = nearest * nearest / 2, pi * pi / (2 * a * a)
     drift2 = max((v - eta2 * nearest) ** 2, (v - eta2 * farthest) ** 2)
@@ -84,29 +98,16 @@ def lay_edges(
 
 
 @compiled
-def fill(
-    table: np.ndarray,
-    panel: int,
-    left: float,
-    right: float,
-    below: np.ndarray,
-    cumulative: bool,
-    a: float,
-    v: float,
-    z: float,
-    eta2: float,
-    sz: float,
-) -> None:
-    """Stores the integral from `left` of the density, or of the distribution function.
-
-    `below` is the distribution function at `left`, and is moved on to `right`.
-    """
-    half = (right - left) / 2
+def fill(panels: Panels, panel: int, process: Process, cumulative: bool) -> None:
+    """Stores the integral from the panel's left edge of the density or distribution function."""
+    table, below, left = panels.table, panels.below, panels.edges[panel]
+    half = (panels.edges[panel + 1] - left) / 2
+    panels.filled[panel] = True
     table[panel] = 0.0
     for channel in range(CHANNELS if cumulative else 0):
         table[panel, channel, 0] = table[panel, channel, 1] = below[channel] * half
     for node in range(NODES):
-        values = density(left + half * (1 + POINTS[node]), a, v, z, eta2, sz)
+        values = density(left + half * (1 + POINTS[node]), process)
         for channel in range(CHANNELS):
             value = values[channel] * half
             if cumulative:
@@ -117,9 +118,7 @@ def fill(
 
 
 @compiled
-def read(
-    table: np.ndarray, panel: int, x: float
-) -> tuple[float, float, float, float, float, float, float]:
+def read(table: np.ndarray, panel: int, x: float) -> tuple[Six, float]:
     """Each channel's integral up to x in (-1, 1), and then the first one's slope in x."""
     c0 = c1 = c2 = c3 = c4 = c5 = slope = 0.0
     for term in range(TERMS - 1, -1, -1):  # by hand, so that the sums stay in registers
@@ -130,4 +129,4 @@ def read(
         c3 = c3 * x + table[panel, 3, term]
         c4 = c4 * x + table[panel, 4, term]
         c5 = c5 * x + table[panel, 5, term]
-    return c0, c1, c2, c3, c4, c5, slope
+    return (c0, c1, c2, c3, c4, c5), slope
