@@ -1,5 +1,6 @@
 """A folder of logs as it is in mid-study, with each trial counted once."""
 
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from twochoice_analysis.dataset import LOG_SUFFIXES, RunName, find_files
+from twochoice_analysis.dataset import LOG_SUFFIXES, LONGEST_LABEL, RunName, find_files
 from twochoice_analysis.errors import InputError, first_few
 from twochoice_analysis.logs import Log, read_log, sidecar_beside
 
@@ -81,8 +82,10 @@ def read_logs(path: str | Path) -> tuple[list[Log], list[str]]:
     return _one_spelling([log for runs in sessions for log in _each_trial_once(runs)]), problems
 
 
-def _session(log: Log) -> tuple[str, int, str, bool]:
-    return log.participant.lower(), log.session, log.task.lower(), log.info.origin == "simulated"
+def _session(log: Log) -> tuple[object, ...]:
+    label = log.participant.lower()
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(LONGEST_LABEL), label)  # 2 before 10
+    return padded, label, log.session, log.task.lower(), log.info.origin == "simulated"
 
 
 def _as_text(value: object) -> str:

@@ -9,6 +9,7 @@ conditions: {label: word}
 values:
   stimulus: &keys {j: match, f: mismatch}
   response: *keys
+  label: {自我: self, 朋友: friend, 生人: stranger, をる: filler}
 upper: match
 time_unit: ms
 keep: {trial_type: psychophysics, condition: same}   # `same` is the main phase

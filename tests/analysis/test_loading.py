@@ -25,6 +25,12 @@ def test_load_gives_every_run_in_order_with_who_made_it(tmp_path):
     ]
 
 
+def test_numbered_participants_come_in_their_order(tmp_path):
+    for participant in ("p10", "p2", "p02"):
+        write_log(tmp_path, ROWS[:1], participant)
+    assert load(tmp_path)["participant"].tolist() == ["p02", "p2", "p10"]
+
+
 def test_pilots_results_and_other_programs_litter_are_left_out(tmp_path):
     path = write_log(tmp_path, ROWS)
     for folder in ("sourcedata/pilot", "booth 2/derivatives", ".Trash"):

@@ -21,11 +21,11 @@ from twochoice_analysis.schema import MISSING
 from twochoice_analysis.tables.cells import folded, is_number, match, tidy
 from twochoice_analysis.yaml_files import Section
 
-# The columns of an imported log and of `load`, and those to which BIDS gives a meaning.
+# Columns that already mean something to a log, to `load`, to the report or to BIDS.
 RESERVED = (
     *("onset", "duration", "block", "trial", "stimulus", "response", "response_time", "correct"),
     *("practice", "participant", "session", "run", "task", "design", "origin"),
-    *("hed", "stim_file", "channel"),
+    *("points", "premature", "dropped_frames", "hed", "stim_file", "channel"),
 )
 
 

@@ -86,9 +86,9 @@ def _contents(new: list[Placed]) -> Iterator[str]:
     info = new[0].info
     yield f"Answers: {info.lower} (lower) and {info.upper} (upper)"
     for name in info.conditions:
-        levels = pd.concat([run.trials[name] for run in new]).value_counts(dropna=False, sort=False)
+        levels = pd.concat([run.trials[name] for run in new]).value_counts()
         if len(levels) > MOST_LEVELS_LISTED:
             yield f"{name}: {len(levels):,} levels. Each gets its own drift; `values` can bin them."
         else:
-            named = sorted(f"{'n/a' if pd.isna(v) else v} ({n:,})" for v, n in levels.items())
+            named = sorted(f"{level} ({n:,})" for level, n in levels.items())
             yield f"{name}: {', '.join(named)}"

@@ -90,7 +90,7 @@ def _check_agreement(runs: list[Run], settings: ImportMap) -> None:
         spellings = dict.fromkeys(settings.recoding(name).table.values())
         seen: dict[str, str] = {}
         for run in runs:
-            for level in map(str, run.trials[name].dropna().unique()):
+            for level in map(str, run.trials[name].unique()):
                 other_level = seen.setdefault(folded(level), level)
                 if (
                     other_level != level

@@ -57,7 +57,7 @@ def read_source(path: Path, settings: ImportMap) -> Source:
     void = sheet.columns[settings.sources[subject]].filled() & ~columns[subject].filled()
     is_trial = trial_rows(columns, (lower, settings.upper), kept, wanted, void) & whole
     for name in settings.conditions:
-        trials[name] = _condition(columns[name][kept], settings.recoding(name))
+        trials[name] = _condition(name, columns[name][kept], settings.recoding(name))
     who = [sheet.columns[name] for name in settings.columns.participant]
     ids = order.participants(path, who, settings.recoding("participant"), kept)
     runs = [
@@ -81,15 +81,21 @@ def _recoded(role: str, sheet: Sheet, settings: ImportMap) -> Cells:
     return cells.rewritten(recoding) if recoding.table else cells
 
 
-def _condition(cells: Cells, recoding: Recoding) -> np.ndarray:
-    """Each level gets its own drift, so a slip must not become one."""
-    cells = cells.rewritten(lambda text: text if has_value(text) or folded(text) == "none" else "")
-    named = {*recoding.table.values(), ""}
-    unnamed = cells.apply(lambda text: text.strip() not in named, bool)
+def _condition(name: str, cells: Cells, recoding: Recoding) -> np.ndarray:
+    """Every trial needs a level. Each level gets its own drift, so a slip must not become one."""
+    cells.refuse(
+        cells.apply(lambda text: not has_value(text) and folded(text) != "none", bool),
+        f"is not a level. In the map, make it one, as in `values: {{{name}: {{'': none}}}}`, "
+        "or leave such rows out with `keep`.",
+    )
+    named = set(recoding.table.values())
+    unnamed = cells.apply(lambda text: text not in named, bool)
     numeric = cells.apply(is_number, bool)
     fix = "In the map, recode it under `values`, if only as itself."
     if recoding.ranges:
         cells.refuse(unnamed, f"is in none of the map's ranges. {fix}")
     if (words := unnamed & ~numeric).sum() <= STRAY_SHARE * numeric.sum():
         cells.refuse(words, f"is not a number, unlike the rest. {fix}")
+    if name == "p_alternation":  # which the models take at its word
+        cells.refuse(~((cells.numbers() >= 0) & (cells.numbers() <= 1)), "is not a probability.")
     return (cells if recoding.table else cells.respelt()).labels_or_numbers()

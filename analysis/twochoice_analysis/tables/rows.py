@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 from zipfile import ZipFile
 
 from twochoice_analysis.errors import InputError
@@ -63,9 +63,11 @@ def _text_rows(path: Path, file: TextIO, separator: str) -> Rows:
     except csv.Error as error:
         cause = f"cannot be split into cells ({error}). Look for a stray quotation mark."
         raise InputError(f"{path}, line {line}: {cause}") from None
+    except UnicodeError as error:
+        raise InputError(f"{path}: not in the encoding {file.encoding} ({error}).") from None
 
 
-def _sheets(path: Path, raw: Any) -> Readings:
+def _sheets(path: Path, raw: BinaryIO) -> Readings:
     from openpyxl import load_workbook
 
     def rows(sheet: Any) -> Rows:

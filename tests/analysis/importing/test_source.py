@@ -65,6 +65,11 @@ def test_conditions_are_renamed_recoded_and_binned(importer):
     assert b"\t'=big" in next(importer.data.rglob("*.tsv")).read_bytes()
 
 
+def test_an_empty_condition_can_be_named(importer):
+    trials = importer(PLAIN + "L,L,1,\n", conditions="x", values="{x: {'': none}}")
+    assert column(trials, "x") == ["1", "2", "3", "none"]
+
+
 def test_a_last_line_that_was_cut_short_is_no_trial(importer):
     assert len(importer(PLAIN + "L,L,0.4")) == 3
     assert "cut short" in importer.said
@@ -90,6 +95,8 @@ def test_a_last_line_that_was_cut_short_is_no_trial(importer):
         (PLAIN, {"conditions": "x", "values": "{x: {1..2: low}}"}, "'3' is in none of the map's"),
         (PLAIN + "L,L,1,1\n" * 9 + "L,L,1,#REF!", {"conditions": "x"}, "not a number, unlike"),
         (PLAIN + "L,L,1,a\nL,L,1,A\n" * 2, {"conditions": "x"}, "both 'a' and 'A'"),
+        (PLAIN + "L,L,1,\n", {"conditions": "x"}, "line 5, column 'x': an empty cell is not a"),
+        (PLAIN, {"conditions": "{p_alternation: x}"}, "'2' is not a probability"),
         (PLAIN, {"window_s": "[200, 3000]"}, "in seconds"),
         (PLAIN, {"encoding": "hex"}, "no such encoding"),
         ("side,key,rt\n", {}, "no trials"),
