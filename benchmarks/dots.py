@@ -7,12 +7,7 @@ because a graphics card does it and a virtual screen would charge it to the CPU.
 import statistics
 import time
 
-from twochoice_lab.booth.display import CENTRE, Display
-
-# isort: split
-from psychopy import visual
-from pyglet import gl
-
+from twochoice_lab.booth import start_psychopy
 from twochoice_lab.config import load_experiment
 from twochoice_lab.plan import make_plan
 
@@ -20,6 +15,12 @@ ROUNDS, FRAMES = 15, 100
 
 
 def main():
+    start_psychopy()
+    from psychopy import visual
+    from pyglet import gl
+
+    from twochoice_lab.booth.display import CENTRE, Display
+
     experiment = load_experiment("motion")
     config, trial = experiment.config, make_plan(experiment, "1").trials[0]
     display, dots = Display(None, config.screen), config.dots

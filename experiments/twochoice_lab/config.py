@@ -66,10 +66,10 @@ def load_experiment(name_or_path: str | Path) -> Experiment:
         )
     document = read_document(path)
     task = next((value for key, value in document.content.items() if key.lower() == "task"), None)
-    if task not in list(TASKS):
+    if str(task).lower() not in TASKS:
         cause = "the key 'task' is missing." if task is None else f"no task is called {task!r:.60}."
         raise InputError(f"{document.locate(('task',))}: {cause} {suggestion(task, TASKS)}")
-    config = document.parse(TASKS[str(task)])
+    config = document.parse(TASKS[str(task).lower()])
     sounds = {
         event: _find_stimulus(name, document, ("feedback", "sounds", event))
         for event, name in config.feedback.sounds

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from twochoice_analysis.dataset import RunName, create_dataset, write_sidecar
 from twochoice_analysis.errors import InputError
-from twochoice_analysis.schema import COLUMNS, MISSING, RunInfo
+from twochoice_analysis.schema import MISSING, RunInfo
 from twochoice_lab.plan import Plan
 from twochoice_lab.session import Row
 from twochoice_lab.tasks.base import Task
@@ -36,6 +36,7 @@ def describe_run(
     experiment, config = plan.experiment, plan.experiment.config
     return RunInfo(
         origin=origin,
+        name=experiment.path.stem,
         design=experiment.design,
         lower=config.answers[0],
         upper=config.answers[1],
@@ -54,9 +55,9 @@ class LogWriter:
     """A new log and its sidecar. A run that ends before its first trial leaves neither behind."""
 
     def __init__(self, root: Path, plan: Plan, run: int = 1) -> None:
-        self.root, self.config, self.is_empty = root, plan.experiment.config, True
+        self.root, self.is_empty = root, True
         self.name = RunName(plan.participant, plan.session, plan.experiment.label, run)
-        self.path, self.columns = self.name.log(root), columns_of(self.config)
+        self.path, self.columns = self.name.log(root), columns_of(plan.experiment.config)
         if self.path.exists():
             raise InputError(f"{self.path} is already there, and no log is ever overwritten.")
         create_dataset(root)
@@ -64,14 +65,15 @@ class LogWriter:
         self.file: FileIO | None = None
 
     def begin(self, info: RunInfo) -> None:
-        write_sidecar(self.root, self.name, info, self.columns, {**COLUMNS, **self.config.columns})
+        write_sidecar(self.root, self.name, info, self.columns)
         self.file = self.path.open("xb", buffering=0)
         self._write("\t".join(self.columns) + "\n")
 
     def append(self, *rows: Row) -> None:
         """Returns once the rows are on the disk."""
         self.is_empty = False
-        self._write("".join(_line([row[name] for name in self.columns]) for row in rows))
+        lines = ["\t".join([_cell(row[name]) for name in self.columns]) for row in rows]
+        self._write("\n".join(lines) + "\n")
 
     def close(self) -> None:
         if self.file:
@@ -109,12 +111,10 @@ def reserve(root: Path, participant: str) -> Iterator[None]:
         lock.release()
 
 
-def _line(values: Iterable[object]) -> str:
-    cells = [
-        MISSING if value is None else str(round(value, 6) if isinstance(value, float) else value)
-        for value in values
-    ]
-    return "\t".join(cells) + "\n"
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6f}".rstrip("0").rstrip(".")
+    return MISSING if value is None else str(value)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import typer
 import yaml
@@ -29,6 +29,19 @@ class Rig(Section):
     def cm_per_deg(self) -> float:
         """At the centre of the screen."""
         return self.distance_cm * math.pi / 180
+
+
+class Check(NamedTuple):
+    """One thing that a real run needs of a machine."""
+
+    name: str
+    passed: bool
+    finding: str
+    remedy: str
+
+    def __str__(self) -> str:
+        said = f"{self.name}: {self.finding.rstrip('.')}."
+        return f"ok      {said}" if self.passed else f"FAILED  {said} {self.remedy}"
 
 
 def default_rig_file() -> Path:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from twochoice_analysis.errors import suggestion
 from twochoice_analysis.yaml_files import Section
@@ -52,6 +52,11 @@ def _duration(milliseconds: float) -> float:
     return milliseconds
 
 
+def _word(given: object) -> object:
+    return given.lower().replace("center", "centre") if isinstance(given, str) else given
+
+
+ANY_CASE = BeforeValidator(_word)
 Key = Annotated[str, AfterValidator(_key)]
 Colour = Annotated[str, AfterValidator(_colour)]
 Milliseconds = Annotated[float, Field(ge=0, le=600_000), AfterValidator(_duration)]
@@ -64,7 +69,7 @@ Count = Annotated[int, Field(ge=1)]
 class Screen(Section):
     background: Colour = "black"
     foreground: Colour = "white"
-    position: Literal["centre", "upper_left"] = "centre"
+    position: Annotated[Literal["centre", "upper_left"], ANY_CASE] = "centre"
 
     @model_validator(mode="after")
     def _visible(self) -> Self:

@@ -5,18 +5,27 @@ import time
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from twochoice_lab.plan import Plan
+from twochoice_lab.rig import Check
+
 ROOM_PER_TRIAL, ROOM_TO_SPARE = 200, 1_000_000  # bytes
 
 
-def probe_disk(folder: Path, trials: int) -> float:
-    """Write more than a session will, and return the seconds that saving a trial takes at best."""
+def check_disk(folder: Path, plan: Plan) -> Check:
+    """Writes more than the session will, which may raise OSError, and times saving a trial."""
     seconds = []
     with TemporaryFile(dir=folder, prefix=".") as file:
-        file.write(os.urandom(ROOM_TO_SPARE + ROOM_PER_TRIAL * trials))  # zeros would compress
+        room = ROOM_TO_SPARE + ROOM_PER_TRIAL * len(plan.trials)
+        file.write(os.urandom(room))  # a disk may compress zeros to nothing
         for _ in range(4):
             start = time.perf_counter()
             file.write(bytes(ROOM_PER_TRIAL))
             file.flush()
             os.fsync(file.fileno())
             seconds.append(time.perf_counter() - start)
-    return min(seconds)
+    return Check(
+        "Disk",
+        min(seconds) < min(trial.gap_s for trial in plan.trials) / 2,
+        f"saving a trial takes {min(seconds) * 1000:.0f} ms",
+        "That would delay trials. Give --data a folder on this machine's own disk.",
+    )

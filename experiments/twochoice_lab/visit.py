@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from twochoice_analysis.errors import InputError
 from twochoice_lab.apparatus import Quit
-from twochoice_lab.booth.apparatus import open_booth
-from twochoice_lab.booth.checks import Check
+from twochoice_lab.booth import start_psychopy
 from twochoice_lab.log import LogWriter, describe_run
 from twochoice_lab.progress import Start
-from twochoice_lab.rig import Rig
+from twochoice_lab.rig import Check, Rig
 from twochoice_lab.session import Row, Session
-from twochoice_lab.storage import probe_disk
+from twochoice_lab.storage import check_disk
 
 
 def run_visit(
@@ -21,29 +21,29 @@ def run_visit(
     """Returns when the session ends or someone presses Escape."""
     plan = start.plan
     with closing(LogWriter(root, plan, start.run)) as log:
-        saving_s = probe_disk(log.path.parent, len(plan.trials))
+        disk = check_disk(log.path.parent, plan)
+        start_psychopy()
+        from twochoice_lab.booth.apparatus import open_booth
+
         with open_booth(plan, rig) as booth, suppress(Quit, KeyboardInterrupt):
-            disk = Check(
-                "Disk",
-                saving_s < min(trial.gap_s for trial in plan.trials) / 2,
-                f"saving a trial takes {saving_s * 1000:.0f} ms",
-                "That would delay trials. Give --data a folder on this machine's own disk.",
-            )
-            _judge([*booth.check(), disk], pilot, say if rig else lambda _: None)
+            if rig:
+                _judge([*booth.check(), disk], pilot, say)
+            elif booth.speaker.fault:
+                say(f"Running without sound: {booth.speaker.fault}")
             log.begin(describe_run(plan, "recorded", booth.describe() | {"pilot": pilot}))
-
-            def save(row: Row) -> None:
-                try:
-                    log.append(row)
-                except OSError as error:
-                    raise InputError(
-                        f"The run stopped, because {log.path} could not be written: "
-                        f"{error.strerror}. Every trial before block {row['block']}, trial "
-                        f"{row['trial']} is saved. Mend the disk, and the same command goes on."
-                    ) from None
-
             booth.check_keys(may_skip=pilot)
-            Session(plan, booth, save, start.done).run()
+            Session(plan, booth, partial(_save, log), start.done).run()
+
+
+def _save(log: LogWriter, row: Row) -> None:
+    try:
+        log.append(row)
+    except OSError as error:
+        raise InputError(
+            f"The run stopped, because {log.path} could not be written: {error.strerror}. Every "
+            f"trial before block {row['block']}, trial {row['trial']} is saved. Free some space "
+            "or reconnect the disk, and the same command goes on."
+        ) from None
 
 
 def _judge(checks: list[Check], pilot: bool, say: Callable[[str], None]) -> None:

@@ -11,20 +11,21 @@ if find_spec("psychopy") is None:
         "This command needs PsychoPy, which comes with the `lab` extra. In a clone of twochoice, "
         'with Python 3.11 or 3.12, run: pip install ".[lab]"'
     )
-if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-    raise InputError("There is no screen: DISPLAY is not set. Run this on the booth's desktop.")
 
-os.environ["PSYCHOPYNOPACKAGES"] = "1"  # packages added through PsychoPy's app stay out
 
-from psychopy import logging, prefs
+def start_psychopy() -> None:
+    """Call this before importing the modules that draw. It takes seconds, and needs a screen."""
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise InputError("There is no screen: DISPLAY is not set. Run this on the booth's desktop.")
+    os.environ["PSYCHOPYNOPACKAGES"] = "1"  # packages added through PsychoPy's app stay out
+    try:
+        from psychopy import logging, prefs
 
-prefs.connections.update({"allowUsageStats": False, "checkForUpdates": False})  # not saved
-logging.console.setLevel(logging.ERROR)
-
-try:
-    import psychopy.visual  # noqa: F401
-except Exception as error:  # pyglet has several, for no display and for no OpenGL
-    raise InputError(
-        f"PsychoPy cannot use this screen: {error}. Check the graphics driver; on Debian and "
-        "Ubuntu, install libglu1-mesa and libfontconfig1."
-    ) from None
+        prefs.connections.update({"allowUsageStats": False, "checkForUpdates": False})  # not saved
+        logging.console.setLevel(logging.ERROR)
+        import psychopy.visual  # noqa: F401
+    except Exception as error:  # pyglet has classes of its own for no display and no OpenGL
+        raise InputError(
+            f"PsychoPy could not start: {error}. Check the graphics driver; on Debian and Ubuntu, "
+            "install libglu1-mesa and libfontconfig1."
+        ) from None

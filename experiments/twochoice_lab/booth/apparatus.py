@@ -16,7 +16,7 @@ from twochoice_lab.booth.keyboard import Keyboard
 from twochoice_lab.booth.speaker import Speaker
 from twochoice_lab.booth.stage import Stage
 from twochoice_lab.plan import Plan, Trial
-from twochoice_lab.rig import Rig
+from twochoice_lab.rig import Check, Rig
 from twochoice_lab.settings import NEXT_KEY, QUIT_KEY
 from twochoice_lab.texts import fill
 
@@ -57,7 +57,7 @@ class Booth:
             "px_per_deg": round(self.display.px_per_deg, 3),
         }
 
-    def check(self) -> list[checks.Check]:
+    def check(self) -> list[Check]:
         trial = self.plan.trials[0]
         return [
             *checks.check_screen(self.display),

@@ -7,7 +7,7 @@ from twochoice_lab.booth.display import Display, Draw
 from twochoice_lab.booth.keyboard import Keyboard
 from twochoice_lab.booth.speaker import Speaker
 from twochoice_lab.config import SHIPPED_STIMULI
-from twochoice_lab.rig import Rig
+from twochoice_lab.rig import Check, Rig
 from twochoice_lab.settings import NEXT_KEY, QUIT_KEY, Screen
 
 RULER_CM = 10
@@ -18,7 +18,7 @@ You should hear a beep every second.
 Space: both are right        Escape: something is wrong"""
 
 
-def calibrate(given: Rig) -> tuple[Rig, list[checks.Check]]:
+def calibrate(given: Rig) -> tuple[Rig, list[Check]]:
     """The rig with its measured resolution and refresh rate, and the checks on it."""
     with (
         closing(Speaker(given.speaker, {"beep": SHIPPED_STIMULI / "beep.wav"})) as speaker,
@@ -28,7 +28,7 @@ def calibrate(given: Rig) -> tuple[Rig, list[checks.Check]]:
         hz = refresh.hz if refresh.is_synced else None
         display.rig = given.model_copy(update={"resolution_px": display.size_px, "refresh_hz": hz})
         answer = _ask(display, keyboard, speaker)
-    seen = checks.Check(
+    seen = Check(
         "Ruler and beep",
         answer == NEXT_KEY,
         {NEXT_KEY: "confirmed", QUIT_KEY: "not confirmed"}.get(answer, "no key press arrived"),

@@ -1,25 +1,13 @@
 """Would this machine give the right sizes and times? Each failure comes with its remedy."""
 
-from typing import NamedTuple
-
 from twochoice_lab.booth.display import Display
 from twochoice_lab.booth.keyboard import Keyboard
 from twochoice_lab.booth.speaker import Speaker
+from twochoice_lab.rig import Check
 
 SLOWEST_HZ = 55
 RATE_TOLERANCE = 0.02
 WRITE_AGAIN = "Put the display's settings back, or run `twochoice rig` again."
-
-
-class Check(NamedTuple):
-    name: str
-    passed: bool
-    finding: str
-    remedy: str
-
-    def __str__(self) -> str:
-        said = f"{self.name}: {self.finding.rstrip('.')}."
-        return f"ok      {said}" if self.passed else f"FAILED  {said} {self.remedy}"
 
 
 def check_screen(display: Display) -> list[Check]:

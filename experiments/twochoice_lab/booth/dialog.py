@@ -4,14 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-from psychopy import gui
-
 from twochoice_lab.cli import main
 from twochoice_lab.config import SHIPPED_CONFIGS
 
 
 def run_from_dialog(task: str, study: Path) -> None:
     """Offer the configs whose names begin with `task`. `study` holds configs/ and data/."""
+    from psychopy import gui
+
     os.chdir(study)
     folders = Path("configs"), SHIPPED_CONFIGS
     names = sorted({path.stem for folder in folders for path in folder.glob(f"{task}*.yaml")})

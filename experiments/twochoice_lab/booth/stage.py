@@ -1,9 +1,9 @@
 """Where things go on the screen, and what is there on every frame."""
 
-from twochoice_lab.booth.checks import Check
 from twochoice_lab.booth.display import CENTRE, Display, Draw, Point
 from twochoice_lab.booth.sprites import largest_px
 from twochoice_lab.pictures import Marks, Picture, Text
+from twochoice_lab.rig import Check
 from twochoice_lab.tasks.base import Task
 
 MARGIN_DEG = 0.5

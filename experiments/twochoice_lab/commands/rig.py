@@ -27,7 +27,7 @@ def rig(
     from pydantic import ValidationError
 
     from twochoice_analysis.yaml_files import read_settings
-    from twochoice_lab.booth.calibration import calibrate
+    from twochoice_lab.booth import start_psychopy
     from twochoice_lab.rig import Rig, default_rig_file, write_rig
 
     path = file or default_rig_file()
@@ -43,6 +43,9 @@ def rig(
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"--{str(fault['loc'][0]).replace('_', '-')}: {fault['msg']}.") from None
+    start_psychopy()
+    from twochoice_lab.booth.calibration import calibrate
+
     measured, checks = calibrate(given)
     write_rig(measured, path)
     console.print(f"Wrote {path}")

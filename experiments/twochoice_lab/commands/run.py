@@ -40,10 +40,9 @@ def run(
     from twochoice_lab.log import reserve
     from twochoice_lab.progress import find_start
     from twochoice_lab.rig import Rig, default_rig_file
-
-    experiment, participant = open_experiment(config), participant_label(participant)
     from twochoice_lab.visit import run_visit
 
+    experiment, participant = open_experiment(config), participant_label(participant)
     rig = rig or (None if pilot else default_rig_file())
     if rig and not rig.exists():
         raise InputError(

@@ -20,8 +20,8 @@ Value = float | Mapping[Any, float]
 class Diffusion:
     """The diffusion model, with `high` or `right` at the upper boundary and noise `s`.
 
-    A parameter is one number, or a number for each condition: `v` by level (by stimulus in a task
-    without levels), `z` and `dc` by (manipulation, bias), and `sz` by manipulation.
+    A parameter is one number, or a number for each condition: `v` by level or by stimulus, `z` and
+    `dc` by (manipulation, bias), and `sz` by manipulation.
     """
 
     a: float
@@ -37,7 +37,8 @@ class Diffusion:
     def unit_noise(self, item: Item) -> tuple[float, ...]:
         """A trial's a, v, z, ter, eta, sz and st, rescaled to s = 1."""
         manipulation, bias = item.columns.get("manipulation"), item.columns.get("bias")
-        v = _pick(self.v, item.columns.get("level", item.answer))
+        by_stimulus = isinstance(self.v, Mapping) and item.answer in self.v
+        v = _pick(self.v, item.answer if by_stimulus else item.columns.get("level"))
         z, dc = _pick(self.z, (manipulation, bias)), _pick(self.dc, (manipulation, bias))
         sz, s = _pick(self.sz, manipulation), self.s
         if not (0 <= sz / 2 < z < self.a - sz / 2 and 0 <= self.st / 2 <= self.ter):

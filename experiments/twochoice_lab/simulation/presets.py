@@ -97,6 +97,9 @@ def individual(mean: Diffusion, rng: np.random.Generator) -> Diffusion:
 
     caution, bias, start_range = factor(0.15), factor(0.15), factor(0.1)
     drift, criterion, a = factor(0.18), factor(0.3), mean.a * caution
+    z = _each(mean.z, lambda z: a / 2 + (z * caution - a / 2) * bias)
+    starts = z.values() if isinstance(z, Mapping) else [z]
+    widest = 1.9 * min(min(start, a - start) for start in starts)
     return replace(
         mean,
         a=a,
@@ -105,8 +108,8 @@ def individual(mean: Diffusion, rng: np.random.Generator) -> Diffusion:
         eta=mean.eta * factor(0.2),
         v=_each(mean.v, lambda v: v * drift),
         dc=_each(mean.dc, lambda dc: dc * criterion),
-        z=_each(mean.z, lambda z: a / 2 + (z * caution - a / 2) * bias),
-        sz=_each(mean.sz, lambda sz: sz * caution * start_range),
+        z=z,
+        sz=_each(mean.sz, lambda sz: min(sz * caution * start_range, widest)),
     )
 
 

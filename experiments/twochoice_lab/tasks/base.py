@@ -8,10 +8,18 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from twochoice_analysis.schema import Column
 from twochoice_analysis.yaml_files import Section
 from twochoice_lab.pictures import Picture
-from twochoice_lab.settings import Count, Feedback, Fixation, Key, Milliseconds, Screen, Timing
+from twochoice_lab.settings import (
+    ANY_CASE,
+    Count,
+    Feedback,
+    Fixation,
+    Key,
+    Milliseconds,
+    Screen,
+    Timing,
+)
 
 MOST_TRIALS = 50_000  # in a session
 
@@ -41,13 +49,13 @@ class Task(Section):
 
     answers: ClassVar[tuple[str, str]]
     """At the lower and at the upper boundary."""
-    columns: ClassVar[Mapping[str, Column]] = {}
-    """What its logs hold besides the columns that all tasks have."""
+    columns: ClassVar[tuple[str, ...]] = ()
+    """Those of the schema that its logs hold, besides the ones that all tasks have."""
     conditions: ClassVar[tuple[str, ...]] = ()
     """The columns that the design varies."""
     simulated_by: ClassVar[str] = "diffusion"
 
-    task: str
+    task: Annotated[str, ANY_CASE]
     instructions: str = "english.yaml"
     seed: int = 0
     sessions: Annotated[Count, Field(le=99)] = 1
@@ -55,7 +63,7 @@ class Task(Section):
     blocks: Count
     trials_per_block: Count
     keys: dict[str, Key]
-    swap_keys: Literal["never", "each_session", "each_participant"] = "never"
+    swap_keys: Annotated[Literal["never", "each_session", "each_participant"], ANY_CASE] = "never"
     pause_key: Key = "p"
     screen: Screen = Field(default_factory=Screen)
     fixation: Fixation | None = None

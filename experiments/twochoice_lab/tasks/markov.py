@@ -6,19 +6,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from twochoice_analysis.schema import COLUMNS
 from twochoice_lab.counterbalance import latin_row
-from twochoice_lab.settings import Probability
+from twochoice_lab.settings import ANY_CASE, Probability
 from twochoice_lab.tasks.base import Block, Item, Task
 
 
 class Markov(Task):
-    columns = {"p_alternation": COLUMNS["p_alternation"]}  # noqa: RUF012
+    columns = ("p_alternation",)
     conditions = ("p_alternation",)
     simulated_by = "sequential"
 
     p_alternation: Annotated[list[Probability], Field(min_length=1)]
-    order: Literal["latin_square", "random", "listed"] = "latin_square"
+    order: Annotated[Literal["latin_square", "random", "listed"], ANY_CASE] = "latin_square"
 
     def make_blocks(self, participant: int, session: int, rng: Random) -> Iterator[Block]:
         """Each block is a first-order Markov chain that starts with a fair coin."""

@@ -4,20 +4,32 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import cycle, islice, pairwise
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from twochoice_analysis.schema import COLUMNS
 from twochoice_analysis.yaml_files import Section
 from twochoice_lab.counterbalance import deal, latin_row
 from twochoice_lab.pictures import Marks
-from twochoice_lab.settings import Count, Degrees
+from twochoice_lab.settings import ANY_CASE, Count, Degrees
 from twochoice_lab.tasks.base import Block, Item, Task
 
 Manipulation = Literal["frequency", "payoff", "cutoff", "cutoff-frequency"]
 Bias = Literal["low", "neutral", "high"]
-LOGGED = ("n_asterisks", "level", "cutoff", "manipulation", "bias", "points")
+
+
+def _in_order(names: Any) -> BeforeValidator:
+    """Keys in any letter case, put in a fixed order: the file's own must not change a plan."""
+    rank = {name: position for position, name in enumerate(get_args(names))}
+
+    def arrange(given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if len(lowered := {key.lower(): value for key, value in given.items()}) < len(given):
+            raise ValueError("a name is given twice, in different letter cases.")
+        return {key: lowered[key] for key in sorted(lowered, key=lambda key: rank.get(key, 0))}
+
+    return BeforeValidator(arrange)
 
 
 class Asterisks(Section):
@@ -53,18 +65,20 @@ class Structure(Section):
         return self.cutoff if "cutoff" in manipulation else pair[0] / pair[1]
 
 
+Biases = Annotated[dict[Bias, Structure], Field(min_length=1), _in_order(Bias)]
+
+
 class Numerosity(Task):
     answers = ("low", "high")
-    columns = {name: COLUMNS[name] for name in LOGGED}  # noqa: RUF012
+    columns = ("n_asterisks", "level", "cutoff", "manipulation", "bias", "points")
     conditions = ("manipulation", "bias", "level")
 
     asterisks: Asterisks
     manipulations: Annotated[
-        dict[Manipulation, Annotated[dict[Bias, Structure], Field(min_length=1)]],
-        Field(min_length=1),
+        dict[Manipulation, Biases], Field(min_length=1), _in_order(Manipulation)
     ]
     warm_up_blocks: Annotated[int, Field(ge=0, le=10)] = 0
-    bias_order: Annotated[list[Bias], Field(min_length=1)] | None = None
+    bias_order: Annotated[list[Annotated[Bias, ANY_CASE]], Field(min_length=1)] | None = None
 
     @property
     def extent_deg(self) -> float:
@@ -127,8 +141,7 @@ class Numerosity(Task):
                     raise ValueError(f"manipulations.{name}.{bias}: {fault}")
             if unknown := [bias for bias in self.bias_order or () if bias not in biases]:
                 raise ValueError(f"bias_order has {unknown[0]}, which manipulations.{name} lacks.")
-            ordered: list[Bias] = [bias for bias in ("low", "neutral", "high") if bias in biases]
-            for lower, higher in pairwise(ordered):
+            for lower, higher in pairwise(biases):
                 if biases[lower].leaning(name) <= biases[higher].leaning(name):
                     raise ValueError(
                         f"manipulations.{name}: {lower} must favour the answer low more than "

@@ -1,0 +1,113 @@
+"""The manual describes every key, and its examples work."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+from typing import get_args
+
+import pandas as pd
+import pytest
+import typer
+import yaml
+from pydantic import BaseModel
+
+from support.designs import write_config
+from support.robot import Robot, letter_height
+from twochoice_analysis import load
+from twochoice_analysis.schema import COLUMNS, RunInfo
+from twochoice_lab.cli import app
+from twochoice_lab.config import load_experiment
+from twochoice_lab.plan import make_plan
+from twochoice_lab.rig import Rig
+from twochoice_lab.tasks import TASKS
+from twochoice_lab.texts import Texts
+
+ROOT = Path(__file__).parents[2]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def examples(name, language):
+    return re.findall(f"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def keys_of(kind, above=""):
+    """Dotted names. Those in a section under names of the user's choosing stand alone."""
+    if not (isinstance(kind, type) and issubclass(kind, BaseModel)):
+        above = "" if getattr(kind, "__origin__", None) is dict else above
+        return {key for part in get_args(kind) for key in keys_of(part, above)}
+    keys = set()
+    for name, field in kind.model_fields.items():
+        keys |= keys_of(field.annotation, f"{above}{name}.") or {f"{above}{name}"}
+    return keys
+
+
+def follow(commands, twochoice, folder, **options):
+    """Runs those that need no screen, and checks that the others' options exist."""
+    for program, *words in map(shlex.split, commands.splitlines()):
+        if program == "cd":
+            folder /= words[0]
+        elif words[0] in ("run", "rig"):
+            typer.main.get_command(app).commands[words[0]].make_context(words[0], words[1:])
+        else:
+            twochoice(*words, cwd=folder, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("configs", {key for kind in (*TASKS.values(), Texts) for key in keys_of(kind)}),
+        ("running-a-study", keys_of(Rig)),
+        ("data-format", {*COLUMNS, *keys_of(RunInfo)}),
+    ],
+)
+def test_every_key_has_a_row(name, keys):
+    first_cells = " ".join(re.findall(r"^\|([^|]*)", page(name), re.MULTILINE))
+    assert len(keys) > 5 and keys - set(re.findall("`(.*?)`", first_cells)) == set()
+
+
+@pytest.mark.parametrize("example", examples("configs", "yaml"), ids=lambda text: text.split()[2])
+def test_config_examples(example, tmp_path):
+    changes = yaml.safe_load(example)
+    path = write_config(tmp_path, example.split()[2].removesuffix(".yaml"), **changes)
+    plan = make_plan(load_experiment(path), "1")
+    assert sum(not block.warm_up for block in plan.blocks) == changes["blocks"]
+
+
+def test_the_commands_for_running_a_study(twochoice, tmp_path):
+    follow("".join(examples("running-a-study", "sh")), twochoice, tmp_path)
+    assert load(tmp_path / "my-study/trial-data")["participant"].nunique() == 2
+
+
+def test_adding_a_task_by_following_the_page(twochoice, tmp_path, booth):
+    for folder in ("analysis", "experiments", "stimuli", "configs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for example in examples("adding-a-task", "(?:python|yaml)"):
+        heading, _, code = example.partition("\n")
+        path = tmp_path / heading.removeprefix("# ")
+        text = path.read_text("utf-8") if path.exists() else ""
+        if path.name == "english.yaml":
+            path.write_text(re.sub("(?m)^tasks:.*\n", f"tasks:\n{code}", text), "utf-8")
+        else:
+            path.write_text(text + code, "utf-8")
+    changed = {
+        "PYTHONPATH": os.pathsep.join(str(tmp_path / f) for f in ("analysis", "experiments"))
+    }
+    follow(*examples("adding-a-task", "sh"), twochoice, tmp_path, env=os.environ | changed)
+    trials = pd.concat(pd.read_table(log) for log in tmp_path.glob("trial-data/sub-*/**/*.tsv"))
+    assert set(trials.groupby("digit").size()) == {20} and trials["correct"].mean() > 0.8
+    assert ((trials["digit"] % 2 == 1) == (trials["stimulus"] == "odd")).all()
+
+    booth.env |= changed
+    arguments = "run", "parity", "--participant", "1", "--pilot", "--rig", booth.rig
+    robot = Robot(booth, booth.twochoice(*arguments, cwd=tmp_path))
+    robot.begin("fj")
+    assert 40 < robot.answer(letter_height, lambda _: "j").seen < 80
+    booth.xdotool("key", "Escape")
+    assert "1 of 80 trials" in finish(robot.process)
+    resumed = booth.twochoice(*arguments, cwd=tmp_path)
+    assert "from trial 2 of 80" in resumed.stdout.readline() + resumed.stdout.readline()

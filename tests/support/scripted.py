@@ -1,0 +1,47 @@
+"""An apparatus that does as a test says, on a clock of its own."""
+
+from twochoice_lab.apparatus import Press, Quit
+from twochoice_lab.simulation.apparatus import SimulatedApparatus
+
+
+class Scripted(SimulatedApparatus):
+    """Each of `responses` is (correct, rt) or an exception; after the last comes Escape.
+
+    `strays` are the times, from the response to trial N, of presses before the next.
+    """
+
+    def __init__(self, plan, responses, strays=None):
+        super().__init__(plan, self._respond)
+        self.responses, self.strays, self.pending = iter(responses), strays or {}, []
+        self.pages, self.sounds, self.shown, self.message = [], [], [], None
+
+    def _respond(self, trial):
+        response = next(self.responses, Quit())
+        if isinstance(response, Exception):
+            raise response
+        self.message = None
+        self.pending = [self.time + response[1] + s for s in self.strays.get(trial.number, [])]
+        return response
+
+    def instruct(self, text):
+        self.pages.append(text)
+        super().instruct(text)
+
+    def show(self, message):
+        if message != self.message:
+            self.shown.append((message, self.time))
+        self.message = message
+        return self.shown[-1][1]
+
+    def wait(self, until):
+        press = self.pending and self.pending[0] < until and Press("z", self.pending.pop(0))
+        self.time = max(self.time, press.time if press else until)
+        return press
+
+    def play(self, event):
+        self.sounds.append(event)
+
+    def messages(self):
+        """Each message, with the seconds for which it stayed."""
+        ends = [time for _, time in self.shown[1:]]
+        return [(m, round(end - t, 6)) for (m, t), end in zip(self.shown, ends, strict=False) if m]
