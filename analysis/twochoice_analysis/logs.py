@@ -15,6 +15,7 @@ from twochoice_analysis.tables import Cells, read_table
 from twochoice_analysis.tables.cells import LARGEST_WHOLE
 
 MOST_BYTES = 100_000_000
+DISK_BLOCK = 4096  # the most zeros that a power cut leaves, as each trial is synced
 NAMING = "sub-007_ses-01_task-motion_run-01_events.tsv"
 
 
@@ -42,9 +43,12 @@ def read_log(path: str | Path, sidecar: Path | None = None) -> Log:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path}: larger than the limit of {MOST_BYTES:,} bytes for a log.")
-        content = path.read_bytes().rstrip(b"\0")
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+    if content.endswith(bytes(DISK_BLOCK + 1)):
+        raise InputError(f"{path}: its end has been replaced by zeros. Copy it again.")
+    content = content.rstrip(b"\0")
     notes: list[str] = []
     trials = _untouched(content, info)
     if trials is None:
@@ -62,7 +66,7 @@ def _untouched(content: bytes, info: RunInfo) -> pd.DataFrame | None:
     """A short cut for a faultless log that is just as it was written; otherwise None."""
     if not content.endswith((b"\t0\n", b"\t1\n")) or b'"' in content or b"nAn" in content:
         return None
-    try:
+    try:  # nAn is a float to NumPy, and can be turned back where it is text
         header, *lines = content.decode().replace(MISSING, "nAn").split("\n")
         names = header.split("\t")
         if not {*ESSENTIAL, *info.conditions} <= set(names):

@@ -148,6 +148,12 @@ def test_damage_is_refused_with_its_place(path, change, cause):
     assert path.name in str(refusal.value)
 
 
+def test_a_failed_copy_full_of_zeros_is_not_an_empty_run(path):
+    path.write_bytes(bytes(50_000))
+    with pytest.raises(InputError, match="zeros"):
+        read_log(path)
+
+
 def test_lost_decimal_points_are_refused(path):
     path.write_bytes(TEXT.replace(".", "").encode())
     with pytest.raises(InputError, match="not in seconds"):

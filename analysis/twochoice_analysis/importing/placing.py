@@ -16,12 +16,12 @@ from twochoice_analysis.importing.source import Run
 from twochoice_analysis.loading import read_log
 from twochoice_analysis.schema import COLUMNS, Column, RunInfo
 from twochoice_analysis.tables import table_text
-from twochoice_analysis.tables.cells import folded
+from twochoice_analysis.tables.cells import folded, is_number
 
 TRIALS_COMPARED = 100
 SURE_MATCHES = 20  # enough to say that two IDs hold one recording
 
-Mark = tuple[int, int, int]
+Mark = tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,12 @@ def _check_agreement(runs: list[Run], settings: ImportMap) -> None:
                 f"{run.participant}. Recode one under `values: participant:`."
             )
     for name in settings.conditions:
-        spellings = dict.fromkeys(settings.recoding(name).table.values())
+        named = set(settings.recoding(name).table.values())
         seen: dict[str, str] = {}
         for run in runs:
             for level in map(str, run.trials[name].unique()):
                 other_level = seen.setdefault(folded(level), level)
-                if (
-                    other_level != level
-                    and level.lower() != level.upper()
-                    and level not in spellings
-                ):
+                if other_level != level and not is_number(level) and level not in named:
                     raise InputError(
                         f"{run.path}: {name} holds both {other_level!r} and {level!r}. Under "
                         f"`values: {name}:`, recode each as one level or as itself."
@@ -122,13 +118,11 @@ class _Shelf:
         own = self.of_participant[run.participant]
         own = [old for old in own if run.session in (None, old.name.session)]
         for old in own:
-            if old.info.design == info.design and _same(old.trials, run.trials):
+            if old.info.design == info.design and _same(old.trials, run.trials, info.conditions):
                 return Placed(old.name, info, run.trials, run.path, is_new=False)
         for old in own:
-            same_map = (old.info.design, old.info.config.get("keep")) == (
-                info.design,
-                info.config["keep"],
-            )
+            same_rows = old.info.config.get("keep") == info.config["keep"]
+            same_map = same_rows and old.info.design == info.design
             if not same_map or _overlap(marks, _marks(old.trials)):
                 cause = "an edited or partial copy of it" if same_map else "other settings"
                 raise InputError(
@@ -152,19 +146,24 @@ class _Shelf:
 
 
 def _marks(trials: pd.DataFrame) -> set[Mark]:
-    """Each three successive response times in ms, which outlast rounding and stray edits."""
-    times = (trials["response_time"].dropna()[:TRIALS_COMPARED] * 1000).round().tolist()
-    return set(zip(times, times[1:], times[2:], strict=False))
+    """Stretches of response times in ms, which outlast rounding and stray edits.
+
+    They are long enough that two people timed by a coarse clock share few by chance.
+    """
+    times = (trials["response_time"].dropna().iloc[:TRIALS_COMPARED] * 1000).round().tolist()
+    length = 8 if len(times) >= 30 else 3
+    return {tuple(times[at : at + length]) for at in range(len(times) - length + 1)}
 
 
 def _overlap(ours: set[Mark], theirs: set[Mark]) -> bool:
     return len(ours & theirs) > min(len(ours), len(theirs)) / 2
 
 
-def _same(old: pd.DataFrame, new: pd.DataFrame) -> bool:
+def _same(old: pd.DataFrame, new: pd.DataFrame, conditions: tuple[str, ...]) -> bool:
     if len(old) != len(new):
         return False
-    labels = ["block", "trial", "stimulus", "response"]
-    times = old["response_time"], new["response_time"]
-    same_labels = (old[labels].fillna("").to_numpy() == new[labels].fillna("").to_numpy()).all()
-    return bool(same_labels) and np.allclose(*times, atol=1e-6, equal_nan=True)
+    for name in ("block", "trial", "stimulus", "response", *conditions):
+        pairs = set(zip(old[name].fillna("").tolist(), new[name].fillna("").tolist(), strict=True))
+        if any(folded(str(ours)) != folded(str(theirs)) for ours, theirs in pairs):
+            return False
+    return np.allclose(old["response_time"], new["response_time"], atol=1e-6, equal_nan=True)

@@ -57,6 +57,18 @@ def test_the_same_recording_in_another_form_is_refused(importer, text, keys):
     assert importer.files() == before
 
 
+def test_a_corrected_condition_is_not_passed_over(importer):
+    importer(recording(1), conditions="day")
+    with pytest.raises(InputError, match="edited"):
+        importer(recording(1).replace("a,1,L", "a,2,L"), conditions="day")
+
+
+def test_people_timed_by_a_coarse_clock_are_not_taken_for_copies(importer):
+    rng = random.Random(0)
+    rows = (f"{n // 100},{'LR'[n % 2]},R,{rng.choice([0.4, 0.5, 0.6])}\n" for n in range(2000))
+    assert len(runs(importer("id,side,key,rt\n" + "".join(rows), columns=BY_ID))) == 20
+
+
 def test_a_damaged_log_is_not_overwritten(importer):
     importer(recording(1))
     (log,) = importer.data.rglob("*.tsv")
