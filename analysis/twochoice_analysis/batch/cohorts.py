@@ -39,7 +39,7 @@ def make_cohort(
             )
     elif info.deadline_s is not None and window[1] > info.deadline_s:
         if window[0] >= info.deadline_s:
-            raise InputError(f"--window starts after {pool.name}'s {info.deadline_s:g} s deadline.")
+            raise InputError(f"--window starts after the deadline of {info.deadline_s:g} s.")
         window = window[0], info.deadline_s
         cautions.append(f"The window was cut to {milliseconds(window)} by the response deadline.")
     quality = describe(pool, logged, window)

@@ -51,7 +51,7 @@ class Fitter:
         """By family, for those that suit the cohort and could be fitted."""
         people = {
             str(person): trials.reset_index(drop=True)
-            for person, trials in cohort.trials.groupby("participant", observed=True)
+            for person, trials in cohort.trials.groupby("participant", sort=False)
         }
         digests = [frame_digest(trials) for trials in people.values()]
         for data in digests:

@@ -118,7 +118,8 @@ def attempt(function: Callable[..., Result], *arguments: Any) -> Result | Failur
     except InputError as error:
         return Failure(str(error), by_input=True)
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
+        frames = traceback.extract_tb(error.__traceback__)
+        place = [frame for frame in frames if "twochoice_" in frame.filename][-1]
         where = f"{Path(place.filename).name}, line {place.lineno}"
         return Failure(f"unexpected {type(error).__name__}: {error} ({where})")
 

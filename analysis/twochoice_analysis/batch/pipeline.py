@@ -7,8 +7,8 @@ from pathlib import Path
 from twochoice_analysis.batch.cache import Cache, frame_digest
 from twochoice_analysis.batch.cohorts import make_cohort
 from twochoice_analysis.batch.fitting import Fitter, asked_families
-from twochoice_analysis.batch.parallel import Failure, Workers
-from twochoice_analysis.batch.pooling import differences, pool_logs
+from twochoice_analysis.batch.parallel import Failure, Workers, attempt
+from twochoice_analysis.batch.pooling import Pool, differences, pool_logs
 from twochoice_analysis.batch.version import digest, versions
 from twochoice_analysis.chapter import Figure, Options
 from twochoice_analysis.dataset import BIDS_VERSION
@@ -45,9 +45,9 @@ class Pipeline:
         pools = pool_logs(logs)
         contents.differences = differences(pools)
         for pool in pools:
-            cohort, quality = make_cohort(pool, self.window, self.find_window)
-            chapters = self.fitter.chapters(cohort)
-            contents.cohorts.append(CohortResults(cohort.name, cohort.info, quality, chapters))
+            self._analyse(pool)
+        if not contents.cohorts:
+            raise InputError("\n".join(self._failures()))
         if self.options.models and not any(cohort.chapters for cohort in contents.cohorts):
             causes = self._failures() or ["It suits none of these data."]
             raise InputError("\n".join(["--model: nothing could be fitted.", *causes]))
@@ -82,6 +82,15 @@ class Pipeline:
     def tally(self) -> str:
         made, reused = self.fitter.fitted, self.fitter.reused
         return f"{counted(made, 'participant fit')} made, {reused:,} taken from the cache."
+
+    def _analyse(self, pool: Pool) -> None:
+        made = attempt(make_cohort, pool, self.window, self.find_window)
+        if isinstance(made, Failure):
+            self.fitter.failures[pool.name] = made
+            return
+        cohort, quality = made
+        people, chapters = list(cohort.trials["participant"].unique()), self.fitter.chapters(cohort)
+        self.contents.cohorts += [CohortResults(pool.name, pool.info, people, quality, chapters)]
 
     def _failures(self) -> list[str]:
         return [f"{what}: {failure.reason}" for what, failure in self.fitter.failures.items()]

@@ -1,5 +1,6 @@
 """Sorts logs into pools that share a task, a design and an origin, and says how pools differ."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,7 +43,8 @@ def pool_logs(logs: list[Log]) -> list[Pool]:
     pools = []
     for (task, origin, design), members in sorted(alike.items()):
         siblings = [key for key in alike if key[0] == task]
-        name = task
+        spelt = "-".join(re.findall("[A-Za-z0-9]+", members[0].info.name or ""))
+        name = spelt if as_label(spelt).lower() == task.lower() else task
         if any(key[1] != origin for key in siblings):
             name += f"-{origin}"
         if sum(key[1] == origin for key in siblings) > 1:

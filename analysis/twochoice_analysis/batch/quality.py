@@ -72,7 +72,7 @@ def describe(pool: Pool, trials: pd.DataFrame, window: tuple[float, float] | Non
 
 def _participants(trials: pd.DataFrame) -> pd.DataFrame:
     people = trials.groupby(["participant", "fate"], observed=False).size().unstack()
-    people.columns = list(people.columns)
+    people = people.set_axis(list(FATES), axis="columns").loc[trials["participant"].unique()]
     analysed = trials[trials["fate"] == "analysed"]
     test = against_chance(analysed, analysed["participant"]).reindex(people.index)
     people = people.assign(
@@ -103,7 +103,7 @@ def _sessions(pool: Pool) -> pd.DataFrame:
         [(g.participant, g.session, len(g.trials), g.info.planned_trials) for g in pool.logs],
         columns=["participant", "session", "logged", "planned"],
     ).astype({"planned": float})
-    return runs.groupby(["participant", "session"], as_index=False).agg(
+    return runs.groupby(["participant", "session"], as_index=False, sort=False).agg(
         runs=("logged", "size"), logged=("logged", "sum"), planned=("planned", "max")
     )
 
@@ -147,12 +147,9 @@ def _methods(totals: pd.Series, people: int, window: tuple[float, float] | None)
         number = totals[list(reasons)].sum()
         return f"{counted(number, 'trial')}, {number / max(after_practice, 1):.1%}"
 
-    methods = [
-        f"The analysis began with {counted(after_practice, 'trial')} from {counted(people, 'participant')}"
-    ]
-    methods[0] += (
-        f", not counting {totals['practice']:,} of practice." if totals["practice"] else "."
-    )
+    size = f"{counted(after_practice, 'trial')} from {counted(people, 'participant')}"
+    practice = f", not counting {totals['practice']:,} of practice" if totals["practice"] else ""
+    methods = [f"The analysis began with {size}{practice}."]
     if totals["unanswered"]:
         methods.append(f"Trials without a response were excluded ({share('unanswered')}).")
     if window is None:

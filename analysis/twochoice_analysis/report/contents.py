@@ -16,6 +16,7 @@ LONGEST_NAME = 60
 class CohortResults:
     name: str
     info: RunInfo
+    participants: list[str]
     quality: Chapter
     chapters: dict[str, Chapter]
     """By family."""
@@ -27,7 +28,8 @@ class CohortResults:
     @property
     def fitted(self) -> list[str]:
         """The participants that any chapter has something to show for."""
-        return sorted({name for chapter in self.chapters.values() for name in chapter.participants})
+        chapters = self.chapters.values()
+        return [name for name in self.participants if any(name in c.participants for c in chapters)]
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The one theme, and figures as SVG."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -55,7 +56,8 @@ def render(
     from matplotlib import style
 
     svg = StringIO()
-    with style.context(["default", theme()]):
+    with style.context(["default", theme()]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the viewer's own fonts draw it
         figure = draw(frame)
         figure.text(0.997, 0.005, stamp, size=6.5, color="0.45", ha="right", va="bottom")
         figure.savefig(svg, format="svg", metadata={"Date": None})

@@ -42,7 +42,8 @@ def named(names: Sequence[str]) -> str:
 
 
 def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:
-    """Columns on one scale, such as an estimate and its interval, get the same decimals."""
+    """The columns that hold anything. An estimate and its interval get the same decimals."""
+    frame = frame.dropna(axis="columns", how="all")
     scales = defaultdict(list)
     for name, column in frame.items():
         if _is_numeric(column):

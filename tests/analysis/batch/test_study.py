@@ -71,6 +71,14 @@ def test_every_trial_is_counted_once_under_its_first_reason(tmp_path):
     assert "analysed as far as logged: a (session 1)" in page(report)
 
 
+def test_participants_come_in_counting_order(tmp_path):
+    for participant in ("p10", "p2", "p1"):
+        toy.write_log(tmp_path, participant)
+    report = analyse_study(tmp_path)
+    for place in ("toy/means", "quality/participants", "quality/sessions"):
+        assert list(table(report, f"toy/{place}")["participant"]) == ["p1", "p2", "p10"]
+
+
 def test_a_resumed_session_is_one_finished_session(tmp_path):
     trials = toy.make_trials(60)
     toy.write_log(tmp_path, "a", trials[:25], planned_trials=60)
@@ -205,7 +213,10 @@ def test_one_participants_folder_is_analysed_outside_the_raw_data(data):
 
 def test_the_window_ends_at_the_deadline(tmp_path):
     toy.write_log(tmp_path, "a", deadline_s=1.0)
-    assert "outside 100 to 1,000 ms" in page(analyse_study(tmp_path, window=(0.1, 3)))
+    toy.write_log(tmp_path, "a", task="toospeeded", name="too speeded", deadline_s=0.1)
+    said = page(analyse_study(tmp_path, window=(0.1, 3)))
+    assert "outside 100 to 1,000 ms" in said
+    assert "too-speeded: --window starts after the deadline" in said
 
 
 def test_a_found_window_is_used_and_described(tmp_path):
