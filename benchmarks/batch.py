@@ -27,20 +27,21 @@ def simulate(config: str, participants: int, sessions: int, data: Path) -> None:
     subprocess.run(command, check=True, capture_output=True)
 
 
-def analyse(data: Path) -> tuple[float, float]:
-    """Seconds and gigabytes."""
+def analyse(data: Path) -> tuple[float, float, float]:
+    """Seconds, CPU seconds and gigabytes."""
     said = data.with_suffix(".txt")
     with said.open("w") as output:
-        started, peak = time.perf_counter(), 0
+        started, peak, cpu_s = time.perf_counter(), 0, {}
         process = psutil.Popen([*TWOCHOICE, "analyse", str(data)], stdout=output, stderr=output)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+                cpu_s |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
             time.sleep(0.1)
     if process.returncode or "Problem" in said.read_text():
         raise SystemExit(said.read_text())
-    return time.perf_counter() - started, peak / 1e9
+    return time.perf_counter() - started, sum(cpu_s.values()), peak / 1e9
 
 
 def measure(name: str, folder: Path) -> None:
@@ -50,14 +51,15 @@ def measure(name: str, folder: Path) -> None:
     analyse(data)
     shutil.rmtree(data / "derivatives")
     simulate(config, participants, sessions, data)
-    first_s, gigabytes = analyse(data)
-    rerun_s, _ = analyse(data)
+    first_s, cpu_s, gigabytes = analyse(data)
+    rerun_s, *_ = analyse(data)
     simulate(config, participants + 1, sessions, data)
-    added_s, _ = analyse(data)
+    added_s, *_ = analyse(data)
     megabytes = (data / "derivatives" / "twochoice" / "report.html").stat().st_size / 1e6
     print(
         f"{name}: {participants} participants by {sessions} sessions of {config}\n"
         f"  logs to report   {first_s:6.1f} s (target {target_s}), {gigabytes:.2f} GB (target 2)\n"
+        f"  its CPU time     {cpu_s:6.1f} s\n"
         f"  unchanged rerun  {rerun_s:6.1f} s, {rerun_s / first_s:.1%} of that (target 25%)\n"
         f"  one more person  {added_s:6.1f} s\n"
         f"  report.html      {megabytes:6.1f} MB"
