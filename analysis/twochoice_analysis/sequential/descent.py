@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +25,7 @@ BOUNDS = {
     "contaminants": (LEAST_CONTAMINANTS, MOST_CONTAMINANTS),
     "snr": (1e-4, 1e4),
 }
+NOBODY = -1
 
 
 @dataclass(frozen=True)
@@ -36,72 +39,82 @@ def lowest(*points: Point) -> Point:
     return min(points, key=lambda point: point.value)
 
 
+@dataclass(frozen=True)
 class Space:
-    """A model's free parameters, and the linear constraints `matrix @ vector >= least` on them.
+    """A model's free parameters, and the linear constraints on them."""
 
-    The onset is the shortest non-decision time, ter - st / 2.
-    """
+    model: Model
+    levels: int
+    fixed: Mapping[str, float]
+    latest_onset: float = np.inf
+    earliest_end: float = -np.inf
+    """Limits to the ends of the range of non-decision times, ter - st / 2 and ter + st / 2."""
 
-    def __init__(
-        self, model: Model, levels: int, fixed: Mapping[str, float], latest_onset: float = np.inf
-    ) -> None:
-        self.model, self.latest_onset = model, latest_onset
-        self.fixed = {**fixed, **dict.fromkeys(model.without, 0.0)}
-        self.names = np.array(Values._fields + ("snr",) * (levels - 1))
-        self.free = np.flatnonzero(~np.isin(self.names, list(self.fixed)))
-        self.low, self.high = np.transpose([BOUNDS.get(n, (-np.inf, np.inf)) for n in self.names])
+    @cached_property
+    def names(self) -> np.ndarray:
+        return np.array(Values._fields + ("snr",) * (self.levels - 1))
 
-        unit = np.eye(len(self.names))
+    @cached_property
+    def held(self) -> dict[str, Any]:
+        return {**self.fixed, **dict.fromkeys(self.model.without, 0.0)}
+
+    @cached_property
+    def free(self) -> np.ndarray:
+        return np.flatnonzero([name not in self.held for name in self.names])
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        return np.transpose([BOUNDS.get(name, (-np.inf, np.inf)) for name in self.names])
+
+    @cached_property
+    def rules(self) -> tuple[np.ndarray, ...]:
+        """The parameter that each constraint is said to hold back; and matrix @ vector >= least."""
+        unit, index = np.eye(len(self.names)), Values._fields.index
         e = Values(*unit[: len(Values._fields)])
-        onset = e.ter - e.st / 2
-        index = Values._fields.index
-        # Each rule has the parameter that it is said to hold back, its row and its least value.
-        rules = [(i, unit[i], self.low[i]) for i in self.free]
-        rules += [(i, -unit[i], -self.high[i]) for i in self.free]
-        rules += [(index("ter"), onset, 0.0), (-1, -onset, -self.latest_onset)]
+        rules = [
+            *((i, unit[i], self.bounds[0, i]) for i in self.free),
+            *((i, -unit[i], -self.bounds[1, i]) for i in self.free),
+            (index("ter"), e.ter - e.st / 2, 0.0),
+            (NOBODY, e.st / 2 - e.ter, -self.latest_onset),
+            (NOBODY, e.ter + e.st / 2, self.earliest_end),
+        ]
         # A step that spans the threshold's whole range cannot be told from a larger one.
         for name, step in (("z_down", e.z_down), ("z_up", e.z_up)):
-            owner = index("z_max" if name in self.fixed else name)
+            owner = index("z_max" if name in self.held else name)
             rules += [(owner, e.z_max - e.k / 2 - sign * e.offset - step, 0.0) for sign in (1, -1)]
-        rules = [rule for rule in rules if np.isfinite(rule[2])]
-        self.owners, self.matrix, self.least = map(np.array, zip(*rules, strict=True))
+        return tuple(map(np.array, zip(*(r for r in rules if np.isfinite(r[2])), strict=True)))
+
+    def reached(self, p: Values) -> tuple[np.ndarray, np.ndarray]:
+        """Which free parameters are at a bound, and the constraints that hold them there."""
+        owners, matrix, least = self.rules
+        active = (matrix @ p.vector - least < 1e-8) & (owners != NOBODY)
+        return np.isin(self.free, owners[active]), matrix[active][:, self.free]
 
     def inside(self, p: Values) -> Values:
         """`p`, moved within the constraints if need be."""
-        p = Values.of(np.clip(p.vector, self.low, self.high))._replace(**self.fixed)
+        p = self._bounded(p.vector)
         z_max = max(p.z_max, p.floor)
         room, onset = z_max - p.floor, p.ter - p.st / 2
         if onset > self.latest_onset + 1e-9:
             onset = 0.99 * self.latest_onset
-        steps = {"z_down": min(p.z_down, room), "z_up": min(p.z_up, room)}
-        return p._replace(ter=max(onset, 0) + p.st / 2, z_max=z_max, **steps)
+        p = p._replace(z_down=min(p.z_down, room), z_up=min(p.z_up, room))
+        return p._replace(ter=max(onset, 0) + p.st / 2, z_max=z_max)
 
     def descend(
-        self,
-        objective: Objective,
-        start: Values,
-        tolerance: float,
-        most_evaluations: int,
-        hold: tuple[str, ...] = (),
+        self, objective: Objective, start: Values, tolerance: float, evaluations: int
     ) -> Point:
-        free = self.free[~np.isin(self.names[self.free], hold)]
-        origin = self.inside(start).vector
-        x = origin[free]
-        origin[free] = 0
-
-        def values(x: np.ndarray) -> Values:
-            vector = origin.copy()
-            vector[free] = np.clip(x, self.low[free], self.high[free])  # rounding may overshoot
-            return Values.of(vector)
-
-        rows = self.matrix[:, free].any(axis=1)
-        constraints = linear(self.matrix[rows][:, free], (self.least - self.matrix @ origin)[rows])
+        origin, free = self.inside(start).vector, self.free
+        x, origin[free] = origin[free], 0
+        spread = np.eye(len(origin))[:, free]
+        _, matrix, least = self.rules
         found = minimise(
-            lambda x: objective(self.model, values(x), free),
-            *(x, constraints, tolerance, most_evaluations),
+            lambda x: objective(self.model, self._bounded(origin + spread @ x), free),
+            x,
+            linear(matrix[:, free], least - matrix @ origin),
+            tolerance,
+            evaluations,
         )
-        return Point(values(found.x), found.value, found.converged)
+        return Point(self._bounded(origin + spread @ found.x), float(found.value))
 
-    def active(self, p: Values) -> np.ndarray:
-        """Which constraints hold `p` back."""
-        return (self.matrix @ p.vector - self.least < 1e-8) & (self.owners >= 0)
+    def _bounded(self, vector: np.ndarray) -> Values:
+        return Values.of(np.clip(vector, *self.bounds))._replace(**self.held)

@@ -4,11 +4,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
+from twochoice_analysis.sequential.participant import DATA
 from twochoice_analysis.sequential.statistics import regression
 
 WIDTH = 9.0
 MARKERS = "osD^v<>"
+ANSWER_STYLES = {
+    "correct": {"color": "black"},
+    "error": {"color": "C3"},
+    "all trials": {"color": "0.5"},
+}
 AXIS_LABELS = {
     "rt": "Mean RT (ms)",
     "rt_correct": "Correct RT (ms)",
@@ -20,41 +27,46 @@ AXIS_LABELS = {
 
 def by_condition(frame: pd.DataFrame) -> Figure:
     """Data beside model, a row per measure and a line per condition."""
-    return _grid(frame, frame["measure"], frame["source"], frame["condition"])
+    return _grid(frame, frame["measure"], frame["condition"])
 
 
 def correct_and_error(frame: pd.DataFrame) -> Figure:
     """Data beside model, a row per condition."""
-    return _grid(frame, frame["condition"], frame["source"], _answers(frame), name_rows=True)
+    return _grid(frame, frame["condition"], _answers(frame), name_rows=True)
 
 
 def rivals(frame: pd.DataFrame) -> Figure:
     """Data beside every model."""
     rows = frame["measure"].replace({"rt_error": "rt_correct"})
-    return _grid(frame, rows, frame["source"], _answers(frame))
+    return _grid(frame, rows, _answers(frame))
 
 
 def tradeoff(frame: pd.DataFrame) -> Figure:
-    import seaborn as sns
-
-    figure = Figure((WIDTH, 3.8), layout="constrained")
+    figure = Figure((WIDTH, 4.2), layout="constrained")
     axes = figure.subplots(1, 2, sharex=True, sharey=True)
     frame = frame.assign(rt_error=1000 * frame["rt_error"], rt_correct=1000 * frame["rt_correct"])
     conditions = list(frame["condition"].unique())
     for axis, (source, points) in zip(axes, frame.groupby("source", sort=False), strict=False):
-        colours = [f"C{conditions.index(condition)}" for condition in points["condition"]]
-        areas = 12 + 400 * points["error_rate"] / frame["error_rate"].max()
-        sns.scatterplot(points, x="rt_error", y="rt_correct", s=areas, color=colours, ax=axis)
         for point in points.itertuples():
-            place = (point.rt_error, point.rt_correct)
-            axis.annotate(point.sequence, place, (7, 5), textcoords="offset points", size="small")
+            place, hue = (point.rt_error, point.rt_correct), conditions.index(point.condition)
+            size = np.sqrt(16 + 300 * point.error_rate / frame["error_rate"].max())
+            axis.plot(*place, **_style(hue) | {"markersize": size, "alpha": 0.75})
+            # Each condition labels its points on a side of its own, so that labels seldom collide.
+            away = (size / 2 + 8) * np.exp(2j * np.pi * (hue / len(conditions) + 0.1))
+            axis.annotate(
+                *(point.sequence, place, (away.real, away.imag)),
+                textcoords="offset points",
+                ha="center",
+                va="center",
+                size="small",
+                color=f"C{hue}",
+            )
         line, ends = regression(points), points["rt_error"].agg(["min", "max"])
         axis.plot(ends, line["intercept"] + line["slope"] * ends, color="0.5", zorder=0)
-        axis.set(title=source, xlabel=AXIS_LABELS["rt_error"], ylabel=AXIS_LABELS["rt_correct"])
+        axis.set(title=_title(source), xlabel=AXIS_LABELS["rt_error"])
         axis.margins(0.12)
-    for i, condition in enumerate(conditions):
-        axes[0].plot([], [], "o", color=f"C{i}", label=condition)
-    _legend(figure, axes[0])
+    axes[0].set_ylabel(AXIS_LABELS["rt_correct"])
+    _legend(figure, {name: _style(i) for i, name in enumerate(conditions)})
     return figure
 
 
@@ -72,15 +84,15 @@ def participant(frame: pd.DataFrame) -> Figure:
     """The fitted state over one block, and the RT distribution against the model's."""
     figure = Figure((WIDTH, 2.6))
     block, times = figure.subplots(1, 2, width_ratios=(2, 1))
-    figure.subplots_adjust(left=0.08, right=0.98, bottom=0.2, top=0.86, wspace=0.22)
+    figure.subplots_adjust(left=0.1, right=0.98, bottom=0.2, top=0.86, wspace=0.22)
     series = {name: (rows["x"], rows["y"]) for name, rows in frame.groupby("series")}
     trial, threshold = series["threshold"]
     block.plot(trial, threshold, color="C0", label="thresholds")
     block.plot(trial, -threshold, color="C0")
     bias = "start" if "start" in series else "drift bias"
     block.plot(*series[bias], color="C2", linewidth=0.8, label=bias)
-    block.plot(*series.get("error", ([], [])), "x", color="C1", label="error")
-    block.set(xlabel="Trial", ylabel="Toward correct (s)")
+    block.plot(*series.get("error", ([], [])), "x", color="C3", label="error")
+    block.set(xlabel="Trial", ylabel="Evidence for the\ncorrect answer")
     times.fill_between(*series["data"], step="mid", color="0.8", linewidth=0, label="data")
     times.plot(*series["model"], color="C0", label="model")
     times.set(xlabel="RT (s), negative for errors", ylabel="Density")
@@ -94,41 +106,43 @@ def _answers(frame: pd.DataFrame) -> pd.Series:
     return frame["measure"].map({"rt_correct": "correct", "rt_error": "error"}).fillna("all trials")
 
 
-def _grid(
-    frame: pd.DataFrame, row: pd.Series, column: pd.Series, hue: pd.Series, name_rows: bool = False
-) -> Figure:
-    rows, columns, hues = (list(key.unique()) for key in (row, column, hue))
+def _grid(frame: pd.DataFrame, row: pd.Series, hue: pd.Series, name_rows: bool = False) -> Figure:
+    """A column for each source."""
+    rows, sources, hues = (list(key.unique()) for key in (row, frame["source"], hue))
+    styles = {name: _style(i) | ANSWER_STYLES.get(name, {}) for i, name in enumerate(hues)}
     figure = Figure((WIDTH, 0.9 + 2.3 * len(rows)), layout="constrained")
-    axes = figure.subplots(len(rows), len(columns), sharey="row", squeeze=False)
-    for (r, c, h), line in frame.groupby([row, column, hue], sort=False):
-        axis = axes[rows.index(r), columns.index(c)]
-        _line(axis, line, hues.index(h))
-        if c == columns[0]:
+    axes = figure.subplots(len(rows), len(sources), sharey="row", squeeze=False)
+    for (r, source, h), line in frame.groupby([row, "source", hue], sort=False):
+        axis = axes[rows.index(r), sources.index(source)]
+        _line(axis, line, styles[h], dodge=0.08 * (hues.index(h) - (len(hues) - 1) / 2))
+        if source == sources[0]:
             label = AXIS_LABELS["rt" if h in ("correct", "error") else line["measure"].iloc[0]]
             axis.set_ylabel(f"{r}\n{label}" if name_rows else label)
-    for axis, title in zip(axes[0], columns, strict=True):
-        axis.set_title(title, size="medium")
-    for i, name in enumerate(hues):
-        axes[0, 0].plot([], [], label=name, **_style(i))
-    _legend(figure, axes[0, 0])
+    for axis, source in zip(axes[0], sources, strict=True):
+        axis.set_title(_title(source) if len(sources) < 3 else source, size="medium")
+    _legend(figure, styles)
     return figure
 
 
-def _line(axis: Axes, line: pd.DataFrame, hue: int) -> None:
+def _line(axis: Axes, line: pd.DataFrame, style: dict, dodge: float) -> None:
     """As in the paper, sequences that end in R are joined, and so are those that end in A."""
     measure, x = line["measure"].iloc[0], np.arange(len(line))
     mean, se = (line[["mean", "se"]] * (100 if measure == "error_rate" else 1000)).to_numpy().T
     for part in np.split(x, 1 if measure == "around_errors" else 2):
-        axis.errorbar(part, mean[part], se[part], elinewidth=1, **_style(hue))
+        axis.errorbar(part + dodge, mean[part], se[part], elinewidth=1, **style)
     axis.set_xticks(x, line["label"], rotation=90 if len(x) > 4 else 0, size="small")
     axis.set_xlim(-0.5, len(x) - 0.5)
+
+
+def _title(source: str) -> str:
+    return "Data" if source == DATA else f"The {source} model"
 
 
 def _style(hue: int) -> dict:
     return {"color": f"C{hue}", "marker": MARKERS[hue % len(MARKERS)], "markersize": 4}
 
 
-def _legend(figure: Figure, axis: Axes) -> None:
-    handles, labels = axis.get_legend_handles_labels()
-    if len(labels) > 1:
-        figure.legend(handles, labels, loc="outside lower center", ncols=4, frameon=False)
+def _legend(figure: Figure, styles: dict[str, dict]) -> None:
+    if len(styles) > 1:
+        handles = [Line2D([], [], **style) for style in styles.values()]
+        figure.legend(handles, list(styles), loc="outside lower center", ncols=4, frameon=False)

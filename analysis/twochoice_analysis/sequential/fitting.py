@@ -52,13 +52,12 @@ class Fit:
     def parameters(self) -> pd.DataFrame:
         """Each free parameter. There is no `se` at a bound, without information, or under means."""
         space, p, history = self.search.space(self.model), self.values, self.search.history
-        active = space.active(p)
-        names, at_bound = space.names[space.free], np.isin(space.free, space.owners[active])
+        names, (at_bound, held) = space.names[space.free], space.reached(p)
         se = np.full(len(names), np.nan)
         if isinstance(self.search, MaximumLikelihood):
             at_bound |= (names == "z_up") & (p.z_up > self.search.useful_rise(p) - 1e-8)
             information = self.search.likelihood(self.model, p, space.free)[2]
-            se = _standard_errors(information, space.matrix[active][:, space.free])
+            se = _standard_errors(information, held)
         table = pd.DataFrame(
             {
                 "parameter": names,
@@ -72,7 +71,7 @@ class Fit:
 
     @property
     def states(self) -> pd.DataFrame:
-        """The trials, each with its `threshold` and its `start`, positive toward the correct answer.
+        """The trials with their `threshold`, and their `start` toward the correct answer.
 
         Under priming of the drift, `start` is the bias that goes to the drift instead.
         """

@@ -20,7 +20,7 @@ Columns = str | Sequence[str]
 
 @dataclass(frozen=True)
 class History:
-    """Arrays with one entry per trial, in the order shown, and the tables that their codes index."""
+    """An entry per trial in the order shown, and the tables that `cell` and `level` index."""
 
     position: np.ndarray
     """How many trials led up to this one without a break."""
@@ -84,7 +84,7 @@ def read_history(
     trials = trials.loc[order.index]
 
     stimulus = trials["stimulus"].to_numpy()
-    follows = (order.diff() == (0, 1)).all(axis=1).to_numpy()
+    follows = (order.diff().to_numpy() == (0, 1)).all(axis=1)
     index = np.arange(len(trials))
     answered = trials["response"].notna().to_numpy()
     cells = trials.groupby(["participant", *by], observed=True)

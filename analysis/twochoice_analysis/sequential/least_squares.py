@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from twochoice_analysis.sequential.descent import Evaluation, Objective, Point
+from twochoice_analysis.sequential.descent import Evaluation, Objective, Point, Space
 from twochoice_analysis.sequential.expectation import expected_means
 from twochoice_analysis.sequential.history import History
 from twochoice_analysis.sequential.measures import paper_means
@@ -19,6 +19,8 @@ EXACT_FIT = 1e-14
 class LeastSquares(Search):
     """Data and model are both averaged over those participants who have trials behind a mean."""
 
+    heat = 10
+
     def __init__(self, history: History) -> None:
         super().__init__(history, {"st": 0.0, "contaminants": 0.0})
         levels = len(history.levels)
@@ -30,11 +32,11 @@ class LeastSquares(Search):
         self.group, self.observed = groups.ngroup().to_numpy(), groups["mean"].mean().to_numpy()
         self.size = len(self.observed)
 
-    def explore(self, model: Model, start: Values) -> Point:
-        return self.space(model).descend(self._objective(), start, 0.05, 10)
+    def explore(self, model: Model, start: Values, evaluations: int) -> Point:
+        return self.space(model).descend(self._objective(), start, 0.05, evaluations)
 
-    def refine(self, model: Model, start: Values) -> Point:
-        return self.space(model).descend(self._objective(), start, 1e-3, 50)
+    def improve(self, space: Space, start: Values) -> Point:
+        return space.descend(self._objective(), start, 1e-3, 15)
 
     def residuals(self, model: Model, p: Values) -> np.ndarray:
         expected = expected_means(self.split, model, p)[self.filled]

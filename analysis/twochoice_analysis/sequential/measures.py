@@ -136,6 +136,6 @@ def _means(
     with np.errstate(invalid="ignore"):
         mean = np.bincount(code, values, size) / n
         sd = np.sqrt(np.bincount(code, (values - mean[code]) ** 2, size) / n)
-    table = history.cells.iloc[np.arange(size) // len(labels)].reset_index(drop=True)
-    label_column = list(labels) * len(history.cells)
-    return table.assign(measure=measure, label=label_column, mean=mean, sd=sd, n=n)
+    keys = {name: column.array.repeat(len(labels)) for name, column in history.cells.items()}
+    columns = {"measure": measure, "label": list(labels) * len(history.cells)}
+    return pd.DataFrame(keys | columns | {"mean": mean, "sd": sd, "n": n})

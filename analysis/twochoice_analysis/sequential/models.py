@@ -10,6 +10,18 @@ from twochoice_analysis.sequential.states import lowest_threshold
 
 PRIMING = ("k", "offset", "delta")
 ADJUSTMENT = ("z_down", "z_up")
+MEANINGS = {
+    "snr": "signal-to-noise ratio",
+    "ter": "mean non-decision time",
+    "st": "range of non-decision times",
+    "k": "strength of priming",
+    "offset": "bias toward a repetition",
+    "delta": "persistence of the memory",
+    "z_down": "fall of the threshold when correct",
+    "z_up": "its rise after an error",
+    "z_max": "highest threshold",
+    "contaminants": "share of stray answers",
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +40,7 @@ MODELS = {
     for model in (
         Model(
             "sequential",
-            "priming of the start with error-driven thresholds",
+            "priming of the start and error-driven thresholds",
             nests=("priming-only", "threshold-only"),
         ),
         Model("no-history", "no effect of earlier trials", PRIMING + ADJUSTMENT),
@@ -36,7 +48,7 @@ MODELS = {
         Model("threshold-only", "error-driven thresholds alone", PRIMING, ("no-history",)),
         Model(
             "drift-priming",
-            "priming of the drift with error-driven thresholds",
+            "priming of the drift and error-driven thresholds",
             nests=("threshold-only",),
             primes_drift=True,
         ),

@@ -7,7 +7,8 @@ from twochoice_analysis.chapter import Tables
 from twochoice_analysis.sequential.fitting import Fit, fit_models, scores
 from twochoice_analysis.sequential.history import History
 from twochoice_analysis.sequential.measures import paper_means, sequence_means, slowing_means
-from twochoice_analysis.sequential.prediction import misfit, simulated
+from twochoice_analysis.sequential.misfit import misfit
+from twochoice_analysis.sequential.prediction import simulated
 from twochoice_analysis.sequential.settings import Settings
 
 DATA = "data"
@@ -23,12 +24,15 @@ def fit_participant(trials: pd.DataFrame, settings: Settings) -> Tables:
         fit.model.name: simulated(history, fit.model, fit.values, RUNS) for fit in fits
     }
     shown = {name: sources[name] for name in (DATA, settings.models[0])}
-    misfits = pd.DataFrame(misfit(history, sources[name]) for name in settings.models)
+    means = {name: paper_means(source) for name, source in sources.items()}
+    misfits = pd.DataFrame(
+        misfit(history, sources[name], (means[DATA], means[name])) for name in settings.models
+    )
     parameters = pd.concat({fit.model.name: fit.parameters for fit in fits}, names=["model"])
     return {
         "parameters": parameters.reset_index("model").reset_index(drop=True),
         "scores": scores(fits).join(misfits),
-        "means": _beside({name: paper_means(source) for name, source in sources.items()}),
+        "means": _beside(means),
         "histories": _beside({name: sequence_means(source, 4) for name, source in shown.items()}),
         "slowing": _beside({name: slowing_means(source) for name, source in shown.items()}),
         "detail": pd.concat([_block(fits[0], history), _distributions(*shown.values())]),

@@ -1,4 +1,4 @@
-"""The paper's tests across participants: repeated-measures ANOVAs and the sequential RT tradeoff."""
+"""The paper's tests across participants: repeated-measures ANOVAs and the RT tradeoff."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from twochoice_analysis.likelihood import Window
 from twochoice_analysis.sequential.history import read_history
 from twochoice_analysis.sequential.measures import paper_means
 
+FEWEST_FOR_ANOVA = 3  # two participants cannot tell epsilon
 EXPECTED = {"RR": "expected", "AA": "expected", "AR": "unexpected", "RA": "unexpected"}
 ANOVA_COLUMNS = {
     "ddof1": "df1",
@@ -73,11 +74,11 @@ def anova(table: pd.DataFrame, measure: str, within: Sequence[str]) -> pd.DataFr
 
     factors = [factor for factor in within if table[factor].nunique() > 1]
     n_cells = np.prod([table[factor].nunique() for factor in factors])
-    complete = table.groupby("participant")[measure].count() == n_cells
+    complete = table.groupby("participant", sort=False)[measure].count() == n_cells
     kept = table[table["participant"].map(complete).astype(bool)]
     names = factors if len(factors) == 1 else [*factors, " × ".join(factors)]
     result = pd.DataFrame(np.nan, range(len(names)), list(ANOVA_COLUMNS))
-    if complete.sum() > 1:
+    if complete.sum() >= FEWEST_FOR_ANOVA:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # no variance
             found = pingouin.rm_anova(kept, measure, factors, "participant", correction=True)
         result = found.reindex(columns=list(ANOVA_COLUMNS)).astype(float)
