@@ -163,7 +163,7 @@ def _same(old: pd.DataFrame, new: pd.DataFrame, conditions: tuple[str, ...]) -> 
     if len(old) != len(new):
         return False
     for name in ("block", "trial", "stimulus", "response", *conditions):
-        pairs = set(zip(old[name].fillna("").tolist(), new[name].fillna("").tolist(), strict=True))
+        pairs = set(zip(*(t[name].to_numpy(object, na_value="") for t in (old, new)), strict=True))
         if any(folded(str(ours)) != folded(str(theirs)) for ours, theirs in pairs):
             return False
     return np.allclose(old["response_time"], new["response_time"], atol=1e-6, equal_nan=True)

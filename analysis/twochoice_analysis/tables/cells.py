@@ -20,6 +20,7 @@ UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 STRAY_SHARE = 0.1
 LARGEST_WHOLE = 2**53  # that a float holds exactly
 
+_BLANKED = dict.fromkeys([*range(32), 127], " ")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{point}]\d+)?")
@@ -28,8 +29,8 @@ _GROUPED = {
 
 
 def tidy(text: str) -> str:
-    """`text` without stray spaces, and with each accent stored in one way."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """`text` without stray spaces or control codes, and with each accent stored in one way."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_BLANKED).split())
 
 
 @lru_cache(maxsize=4096)
