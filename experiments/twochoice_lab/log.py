@@ -92,12 +92,13 @@ class LogWriter:
         while left:  # a filling disk takes part of a write before it refuses the rest
             left = left[self.file.write(left) :]
         os.fsync(self.file.fileno())
+        self.path.stat()  # writing to a file that someone has deleted raises nothing by itself
 
 
 @contextmanager
-def reserve(root: Path, participant: str) -> Iterator[None]:
+def reserve(root: Path, participant: str, wait_s: float = 0) -> Iterator[None]:
     """Keep other processes off this participant. The system frees the lock if this one dies."""
-    lock = FileLock(root / ".locks" / f"{participant.lower()}.lock", blocking=False)
+    lock = FileLock(root / ".locks" / f"{participant.lower()}.lock", timeout=wait_s)
     try:
         lock.acquire()
     except Timeout:

@@ -84,7 +84,7 @@ def _summary(runs: list[Log]) -> Summary:
     rate, answered = info.config.get("points_per_cent"), int(trials["response"].notna().sum())
     return Summary(
         participant=last.participant,
-        task=last.task,
+        task=info.name or last.task,
         session=last.session,
         origin=info.origin,
         sessions=info.config.get("sessions"),

@@ -41,8 +41,8 @@ def _save(log: LogWriter, row: Row) -> None:
     except OSError as error:
         raise InputError(
             f"The run stopped, because {log.path} could not be written: {error.strerror}. Every "
-            f"trial before block {row['block']}, trial {row['trial']} is saved. Free some space "
-            "or reconnect the disk, and the same command goes on."
+            f"trial before block {row['block']}, trial {row['trial']} was written. Free some space "
+            "or put the folder back, and the same command goes on."
         ) from None
 
 

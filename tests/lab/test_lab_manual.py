@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from support.designs import write_config
 from support.robot import Robot, letter_height
+from support.virtual_booth import finish
 from twochoice_analysis import load
 from twochoice_analysis.schema import COLUMNS, RunInfo
 from twochoice_lab.cli import app

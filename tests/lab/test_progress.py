@@ -72,6 +72,16 @@ def test_each_trial_is_synced_and_no_log_is_overwritten(tmp_path, monkeypatch):
         LogWriter(tmp_path, find_start(tmp_path, PAYOFF, "Ab", 1).plan, run=1)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open file be deleted")
+def test_a_log_that_is_deleted_during_a_run_is_noticed(tmp_path):
+    plan = find_start(tmp_path, PAYOFF, "Ab", None).plan
+    with closing(LogWriter(tmp_path, plan)) as log:
+        log.begin(describe_run(plan, "recorded", {}))
+        log.path.unlink()
+        with pytest.raises(FileNotFoundError):
+            Session(plan, Scripted(plan, [(True, 0.5)]), log.append).run()
+
+
 def test_a_run_without_trials_leaves_nothing(tmp_path):
     visit(tmp_path, 0)
     assert not list(tmp_path.glob("sub-*"))

@@ -1,60 +1,98 @@
-"""Films motion trials from the real window, on a clock that makes it a screen of any rate.
+"""Drives the real window on a made-up clock, which makes it a synced screen of any rate.
 
 Run as: film.py RIG OUT CONFIG:HZ ...
 """
 
 import math
 import sys
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from psychopy import core, visual
 
 from twochoice_analysis.yaml_files import read_settings
-from twochoice_lab.apparatus import Press
+from twochoice_lab.apparatus import Press, Quit
 from twochoice_lab.booth.apparatus import open_booth
 from twochoice_lab.config import load_experiment
 from twochoice_lab.plan import make_plan
 from twochoice_lab.rig import Rig
+from twochoice_lab.session import Session
 
-LATE_FRAME, SECONDS = 3, 0.3
+LATE_FRAME, FILM_S, SAVING_S = 3, 0.2, 0.15
+DELAYS = [0.111, 0.125, 0.139, 0.153, 0.167, 0.181]
 
 
 class Screen:
     def __init__(self, hz):
-        self.hz, self.tick, self.times, self.frames = hz, 0, [], None
-
-    def now(self):
-        return (self.tick + 0.1) / self.hz
+        self.hz, self.time, self.on_flip = hz, 0.0, lambda window: None
 
     def flip(self, window):
-        self.tick += 2 if len(self.times) == LATE_FRAME else 1
-        if self.frames is not None:
-            self.times.append(self.tick / self.hz)
-            self.frames.append(np.array(window.getMovieFrame("back")))
-        real_flip(window)
-        return self.tick / self.hz
+        self.time = (math.floor(self.time * self.hz + 1e-6) + 1) / self.hz
+        self.on_flip(window)
+        window.clearBuffer()
+        return self.time
 
 
-def film(config, hz, rig):
-    screen, plan = Screen(hz), make_plan(load_experiment(config), "1")
-    visual.Window.flip, core.getTime = lambda window: screen.flip(window), screen.now
-    with open_booth(plan, rig) as booth:
-        press = lambda: len(screen.times) > SECONDS * hz and Press("z", screen.now())  # noqa: E731
-        booth.keyboard.next_press, screen.frames = press, []
-        shown = booth.present(plan.trials[0], math.inf)
+def film_dots(booth, screen):
+    """The frames of one trial, one of which comes late."""
+    times, frames = [], []
+
+    def on_flip(window):
+        screen.time += (len(times) == LATE_FRAME) / screen.hz
+        times.append(screen.time)
+        frames.append(np.array(window.getMovieFrame("back")))
+
+    screen.on_flip, trial = on_flip, booth.plan.trials[0]
+    booth.keyboard.next_press = lambda: len(times) > FILM_S * screen.hz and Press("z", screen.time)
+    shown = booth.present(trial, math.inf)
     return {
-        "frames": screen.frames,
-        "times": np.array(screen.times) - shown.onset,
+        "frames": frames,
+        "times": np.array(times) - shown.onset,
         "dropped": shown.dropped_frames,
-        "sign": 1 if plan.trials[0].item.answer == "right" else -1,
+        "sign": 1 if trial.item.answer == "right" else -1,
     }
 
 
-if __name__ == "__main__":
-    real_flip = visual.Window.flip
-    rig_file, out, *wanted = sys.argv[1:]
-    for number, (config, _, hz) in enumerate(each.rpartition(":") for each in wanted):
-        np.savez(
-            Path(out, str(number)), **film(config, int(hz), read_settings(Path(rig_file), Rig))
+def time_trials(booth, screen):
+    """A few trials, answered after DELAYS and saved slowly."""
+    rows, changes, presses = [], [(None, 0)], []
+
+    def on_flip(window):
+        scene = "stimulus" if booth.scene is booth.stimulus else booth.message
+        if scene != changes[-1][0]:
+            changes.append((scene, screen.time))
+            if scene == "stimulus":
+                presses.append(Press("z", screen.time + DELAYS[len(rows)]))
+
+    def save(row):
+        rows.append(row)
+        screen.time += SAVING_S
+        if len(rows) == len(DELAYS):
+            raise Quit
+
+    screen.on_flip, booth.instruct = on_flip, lambda text: None
+    booth.keyboard.next_press = lambda: presses and presses[0].time <= screen.time and presses.pop()
+    with suppress(Quit):
+        Session(booth.plan, booth, save).run()
+    errors = [end - start for (scene, start), (_, end) in pairwise(changes) if scene == "ERROR"]
+    timed = ("response_time", "rsi", "rsi_planned")
+    columns = {name: np.array([row[name] for row in rows], float) for name in timed}
+    return {"delays": DELAYS, "errors_s": errors, **columns}
+
+
+def record(config, hz, rig):
+    screen, plan = Screen(hz), make_plan(load_experiment(config), "1")
+    visual.Window.flip, core.getTime = lambda window: screen.flip(window), lambda: screen.time
+    with open_booth(plan, rig) as booth:
+        return (film_dots if plan.experiment.config.task == "motion" else time_trials)(
+            booth, screen
         )
+
+
+if __name__ == "__main__":
+    rig_file, out, *wanted = sys.argv[1:]
+    rig = read_settings(Path(rig_file), Rig)
+    for number, (config, _, hz) in enumerate(each.rpartition(":") for each in wanted):
+        np.savez(Path(out, str(number)), **record(config, int(hz), rig))

@@ -17,8 +17,8 @@ def check_screen(display: Display) -> list[Check]:
         Check(
             "Resolution",
             display.size_px == rig.resolution_px,
-            f"{_pixels(display.size_px)}, and the rig file has {_pixels(rig.resolution_px)}",
-            WRITE_AGAIN,
+            _pixels(display.size_px),
+            f"The rig file has {_pixels(rig.resolution_px)}. {WRITE_AGAIN}",
         ),
         Check(
             "Vertical sync",
@@ -34,8 +34,10 @@ def check_screen(display: Display) -> list[Check]:
             Check(
                 "Refresh rate",
                 same and hz >= SLOWEST_HZ,
-                f"{hz:.1f} Hz, and the rig file has {rig.refresh_hz or 'none'}",
-                WRITE_AGAIN if hz >= SLOWEST_HZ else "Set the display to 60 Hz or more.",
+                f"{hz:.1f} Hz",
+                f"The rig file has {rig.refresh_hz or 'none'}. {WRITE_AGAIN}"
+                if hz >= SLOWEST_HZ
+                else "Set the display to 60 Hz or more.",
             )
         )
     return checks

@@ -76,7 +76,7 @@ def simulate_study(
         done = {
             session for task, session, _ in logs.get(participant, []) if task == experiment.label
         }
-        with reserve(data, participant):
+        with reserve(data, participant, wait_s=60):
             _save_truth(data, experiment.label, participant, truth)
             for session in range(1, (sessions or experiment.config.sessions) + 1):
                 if session not in done:

@@ -1,4 +1,4 @@
-"""The dots, measured from the window's own frames."""
+"""The dots and the intervals, measured from the window's own frames."""
 
 import sys
 from contextlib import closing
@@ -26,6 +26,7 @@ def films(tmp_path_factory):
         for dots in (SPARSE, OTHER)
     )
     wanted = {60: "motion:60", 120: "motion:120", 144: "motion:144"}
+    wanted |= {f"within {hz}": f"numerosity-within:{hz}" for hz in (60, 144)}
     wanted |= {"sparse": f"{sparse}:60", "other": f"{other}:60"}
     out, script = tmp_path_factory.mktemp("films"), Path(*support.__path__[:1], "film.py")
     with closing(VirtualBooth()) as booth:
@@ -83,3 +84,12 @@ def test_density_and_coherence(films, lone_dots, name, density, coherence):
     # Some noise dots go nearly the right way by chance, and as many go the opposite way.
     shift = round(best_shift(1 - first, 1 - second)[0])
     assert share_moving_by(shift) - share_moving_by(-shift) == pytest.approx(coherence, abs=0.03)
+
+
+@pytest.mark.parametrize("hz", [60, 144])
+def test_onsets_fall_on_the_nearest_refresh_even_with_a_slow_disk(films, hz):
+    film = films[f"within {hz}"]
+    np.testing.assert_allclose(film["response_time"], film["delays"], atol=1e-9)
+    assert set(film["rsi_planned"][1:].round(6)) == {0.25, 0.65}
+    assert abs(film["rsi"] - film["rsi_planned"])[1:].max() <= 0.5 / hz + 1e-9
+    assert len(film["errors_s"]) and abs(film["errors_s"] - 0.4).max() <= 0.5 / hz + 1e-9
