@@ -1,7 +1,7 @@
 """The likelihood of trials under either model, with contaminants and a window of times.
 
-A proportion c of trials are contaminants: either response, at a time that is uniform over the
-range observed. The rest come from the process, given that it ended inside the window.
+A proportion c of trials are contaminants: either response, at a time that is uniform over
+`stray_range`. The rest come from the process, given that it ended inside the window.
 """
 
 from math import inf
@@ -26,8 +26,8 @@ class Observations:
     ) -> None:
         self.responses = Responses(cell, upper, rt)
         self.window = window
-        self.fastest, self.slowest = self.responses.rt.min(), self.responses.rt.max()
-        self.stray_density = 0.5 / max(self.slowest - self.fastest, 1e-3)
+        self.earliest, latest = stray_range(self.responses.rt, window)
+        self.stray_density = 0.5 / (latest - self.earliest)
 
     def scores(self, cells: np.ndarray, contaminants: float) -> tuple[np.ndarray, np.ndarray]:
         """Each trial's log-likelihood, and its derivatives by the cell's seven and by c."""
@@ -39,7 +39,7 @@ class Observations:
 
     def stray_cumulative(self, rt: np.ndarray) -> np.ndarray:
         """The chance that a contaminant is a given response, by time `rt`."""
-        return np.clip((rt - self.fastest) * self.stray_density, 0, 0.5)
+        return np.clip((rt - self.earliest) * self.stray_density, 0, 0.5)
 
     def mix(
         self,
@@ -62,6 +62,15 @@ class Observations:
         slopes[:, -1] = stray - value
         mixed = (1 - contaminants) * value + contaminants * stray
         return np.maximum(mixed, LEAST_PROBABILITY), slopes
+
+
+def stray_range(rt: np.ndarray, window: Window | None) -> Window:
+    """From the window's start to the slowest response.
+
+    From the fastest response instead, contaminants could stand in for a participant's errors.
+    """
+    earliest = window[0] if window else 0.0
+    return earliest, max(float(np.nanmax(rt)), earliest + 1e-3)
 
 
 def mass_inside(cells: np.ndarray, window: Window) -> np.ndarray:

@@ -12,7 +12,7 @@ from twochoice_analysis.likelihood import Window
 
 NEUTRAL = "neutral"
 MOST_CONDITIONS = 2000
-RANKS = {"low": -1, "left": -1, NEUTRAL: 0, "high": 1, "right": 1}
+RANKS = {"very low": -2, "low": -1, "left": -1, NEUTRAL: 0, "high": 1, "right": 1}
 RANKS |= {"frequency": -4, "payoff": -3}  # the paper puts these before its two cutoff tasks
 
 

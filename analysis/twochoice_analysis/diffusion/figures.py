@@ -8,7 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 MOST_PANELS = 12
+MOST_COLUMNS = 4
 MOST_TICKS = 12
+MOST_LETTERS = 36  # in labels that fit side by side
 MARKERS = "os^Dv<>P"
 
 
@@ -16,13 +18,14 @@ def quantile_probability(frame: pd.DataFrame) -> Figure:
     """Leite & Ratcliff's plot: RT quantiles stacked above each level's share of a response."""
     groups, responses = frame["group"].unique()[:MOST_PANELS], frame["response"].unique()
     figure, axes = _panels(len(groups), rows_each=2)
+    marks = "x-" if _is_scale(frame["level"]) else "x"
     for index, group in enumerate(groups):
         for side, response in enumerate(responses):
             axis, colour = axes[index][side], f"C{side}"
             panel = frame[(frame["group"] == group) & (frame["response"] == response)]
             for _, line in panel.sort_values("share_predicted").groupby("quantile"):
                 times = 1000 * line["rt_predicted"]
-                axis.plot(line["share_predicted"], times, "x-", color=colour, lw=0.8, ms=3)
+                axis.plot(line["share_predicted"], times, marks, color=colour, lw=0.8, ms=3)
             times = 1000 * panel["rt_observed"]
             axis.plot(panel["share_observed"], times, "o", color=colour, ms=4.5, mfc="none")
             axis.set(
@@ -55,12 +58,17 @@ def distributions(frame: pd.DataFrame) -> Figure:
 def choice_curves(frame: pd.DataFrame) -> Figure:
     """A panel for each manipulation, and a line for each bias."""
     frame = _split(frame)
-    panels = frame["panel"].unique()[:MOST_PANELS]
+    panels, levels = frame["panel"].unique()[:MOST_PANELS], list(frame["level"].unique())
     figure, axes = _panels(len(panels), rows_each=1)
+    scale, share = _is_scale(frame["level"]), f"Proportion “{frame['response'].iloc[0]}”"
     for (axis,), panel in zip(axes, panels, strict=True):
-        _choices(axis, frame[frame["panel"] == panel], frame["level"].unique())
+        _choices(axis, frame[frame["panel"] == panel], levels, upright=scale)
         axis.set_title(panel)
-    return _labelled(figure, "Stimulus level", f"Proportion “{frame['response'].iloc[0]}”")
+    if scale:
+        return _labelled(figure, "Stimulus level", share)
+    bands = -(-len(panels) // MOST_COLUMNS)
+    figure.set_size_inches(max(figure.get_figwidth(), 6.5), bands * (1.2 + 0.2 * len(levels)))
+    return _labelled(figure, share, "")
 
 
 def biases(frame: pd.DataFrame) -> Figure:
@@ -105,7 +113,7 @@ def participant(frame: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(7.5, 2.7))
     figure.subplots_adjust(left=0.08, right=0.98, bottom=0.19, top=0.95, wspace=0.28)
     choices, times = figure.subplots(1, 2)
-    _choices(choices, _split(upper_shares(frame)), frame["level"].unique(), named=False)
+    _choices(choices, _split(upper_shares(frame)), list(frame["level"].unique()))
     choices.set(xlabel="Stimulus level", ylabel=f"Proportion “{frame['response'].unique()[1]}”")
     seen = frame.dropna(subset="rt_observed")
     x, y = 1000 * seen["rt_predicted"], 1000 * seen["rt_observed"]
@@ -129,23 +137,36 @@ def _split(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(panel=parts[0], line=parts[2])
 
 
-def _choices(axis: Axes, frame: pd.DataFrame, levels: np.ndarray, named: bool = True) -> None:
-    place, lines = {level: x for x, level in enumerate(levels)}, list(frame["line"].unique())
-    keys = {}
+def _is_scale(levels: pd.Series) -> bool:
+    """Whether levels are steps of one quantity, which a line may join."""
+    return bool(pd.to_numeric(levels, errors="coerce").notna().all())
+
+
+def _choices(axis: Axes, frame: pd.DataFrame, levels: list[str], upright: bool = True) -> None:
+    """Levels go along the x axis if `upright`, and else down the y axis with room for names."""
+    scale, lines, keys = _is_scale(frame["level"]), list(frame["line"].unique()), {}
     for (_, name), line in frame.groupby(["panel", "line"], sort=False):
-        x, index = line["level"].map(place), lines.index(name)
-        colour, marker = f"C{index}", MARKERS[index % len(MARKERS)]
-        axis.plot(x, line["share_predicted"], color=colour, lw=1)
-        (keys[name],) = axis.plot(x, line["share_observed"], marker, color=colour, ms=4)
+        places, index = line["level"].map(levels.index), lines.index(name)
+        model, data = (
+            (places, line[column]) if upright else (line[column], places)
+            for column in ("share_predicted", "share_observed")
+        )
+        style = {"color": f"C{index}", "ms": 5, "lw": 1, "mfc": "none"}
+        axis.plot(*model, "-" if scale else "x", **style)
+        (keys[name],) = axis.plot(*data, MARKERS[index % len(MARKERS)], **style)
     if 1 < len(keys) <= len(MARKERS):
         axis.legend(keys.values(), keys, fontsize="small", handletextpad=0)
-    axis.set(ylim=(-0.04, 1.04), yticks=(0, 0.5, 1))
-    _ticks(axis, list(levels) if named or len("".join(levels)) < 40 else [""] * len(levels))
+    if upright:
+        axis.set(ylim=(-0.04, 1.04), yticks=(0, 0.5, 1))
+        _ticks(axis, levels if scale or len("".join(levels)) <= MOST_LETTERS else [])
+    else:
+        axis.set(xlim=(-0.04, 1.04), xticks=(0, 0.5, 1), ylim=(len(levels) - 0.5, -0.5))
+        axis.set_yticks(range(len(levels)), levels)
 
 
 def _ticks(axis: Axes, labels: list[str]) -> None:
-    step = 1 + (len(labels) - 1) // MOST_TICKS
-    crowded = len("".join(labels[::step])) > 30
+    step = 1 + max(len(labels) - 1, 0) // MOST_TICKS
+    crowded = len("".join(labels[::step])) > MOST_LETTERS
     axis.set_xticks(range(len(labels))[::step], labels[::step])
     for label in axis.get_xticklabels() if crowded else []:
         label.set(rotation=35, ha="right", rotation_mode="anchor")
@@ -154,8 +175,11 @@ def _ticks(axis: Axes, labels: list[str]) -> None:
 def _panels(
     groups: int, rows_each: int, sharey: Literal["all", "row"] = "all"
 ) -> tuple[Figure, list[np.ndarray]]:
-    """For each group, a column of `rows_each` axes."""
-    columns = min(groups, 4)
+    """For each group, a column of `rows_each` axes. A lone group's lie side by side."""
+    if groups == 1 and sharey == "all":
+        figure = Figure(figsize=(1 + 3.6 * rows_each, 3.3), layout="constrained")
+        return figure, list(figure.subplots(1, rows_each, sharey=True, squeeze=False))
+    columns = min(groups, MOST_COLUMNS)
     bands = -(-groups // columns)
     height = (2.2 if columns > 2 else 2.7) * bands * rows_each + 0.6
     figure = Figure(figsize=(min(9, 2.6 + 2.2 * columns), height), layout="constrained")

@@ -11,6 +11,7 @@ from twochoice_analysis.report.formatting import counted, named
 H1 = "Hypothesis 1, that frequency and payoff bias a decision in the same way,"
 H2 = "Hypothesis 2, that frequency moves the starting point and the cutoff the drift criterion,"
 H3 = "Hypothesis 3, that cutoff and frequency together move both,"
+H1_OPEN = f"{H1} needs data from both tasks."
 EXPECTED = {  # whether the start moves, whether the criterion does, and who says so
     "frequency": (True, False, H2),
     "cutoff": (False, True, H2),
@@ -44,24 +45,38 @@ def findings(evidence: Evidence) -> list[str]:
     if names >= set(EXPERIMENT_1) and len(manipulations) == 1:
         return [*_one_manipulation(evidence, manipulations[0]), *_best_model(evidence)]
     said = _best_model(evidence)
-    if names >= set(EXPERIMENT_2):
+    if names >= set(EXPERIMENT_2) and manipulations:
         return said + _four_manipulations(evidence)
     return said + [
         f"Model {row.larger} fits better than {row.smaller}, which is nested in it, for "
-        f"{row.rejected} of {counted(row.n, 'participant')} (p < {_p(LEVEL)})."
+        f"{row.rejected} of {counted(row.n, 'participant')} at the {LEVEL:.0%} level."
         for row in evidence.nested.itertuples()
     ]
 
 
 def fit_quality(scores: pd.DataFrame, model: str) -> str:
     counts = scores["verdict"].value_counts()
-    meanings = {"good": "well", "imperfect": "with a small but detectable misfit", "poor": "poorly"}
-    parts = [
-        f"{counted(counts[key], 'participant')} {how}"
-        for key, how in meanings.items()
-        if key in counts
-    ]
-    return f"The diffusion model ({model}) fits the choices and response times of {named(parts)}."
+    meanings = {
+        "good": "good",
+        "imperfect": "slightly but detectably off",
+        "poor": "poor",
+        "degenerate": "degenerate",
+    }
+    parts = [f"{how} for {counts[key]}" for key, how in meanings.items() if key in counts]
+    people = counted(len(scores), "participant")
+    return f"The fit of the diffusion model ({model}) is {named(parts)} of {people}."
+
+
+def frequency_against_payoff(frequency: pd.Series, payoff: pd.Series) -> str:
+    """The first hypothesis, from each task's shifts of the start in participants of its own."""
+    from scipy.stats import ttest_ind  # slow to import, and seldom needed
+
+    p = ttest_ind(frequency, payoff, equal_var=False).pvalue
+    return (
+        f"{H1} is {'contradicted' if p < LEVEL else 'not contradicted'}. Frequency moved the "
+        f"starting point by {frequency.mean():.1%} of the boundary separation, and payoff by "
+        f"{payoff.mean():.1%} (Welch's t test between the two tasks, {_p_is(p)})."
+    )
 
 
 def _best_model(evidence: Evidence) -> list[str]:
@@ -104,7 +119,7 @@ def _one_manipulation(evidence: Evidence, manipulation: str) -> list[str]:
         scope = "" if hypothesis == H3 else f", as far as {manipulation} alone can tell"
         said.append(f"{hypothesis} is {verdict or 'not supported'}{scope}.")
     if manipulation in ("frequency", "payoff"):
-        said.append(f"{H1} cannot be tested by one of the two alone.")
+        said.append(H1_OPEN)
     return said
 
 
@@ -140,10 +155,10 @@ def _shift(test: dict[str, float], measure: str) -> str:
     mean, low, high = (form.format(test[key]) for key in ("mean", "ci_low", "ci_high"))
     text = mean + (" of the boundary separation" if measure == "start" else "")
     if pd.notna(test["p"]):
-        p = "< .001" if test["p"] < 0.001 else f"= {_p(test['p'])}"
-        text += f" (95% CI {low} to {high}; t({test['n'] - 1}) = {test['t']:.2f}, p {p})"
+        t = f"t({test['n'] - 1}) = {test['t']:.2f}"
+        text += f" (95% CI {low} to {high}; {t}, {_p_is(test['p'])})"
     return text.replace("-", "−")
 
 
-def _p(value: float) -> str:
-    return f"{value:.3f}".rstrip("0").removeprefix("0") if value < 0.9995 else "1"
+def _p_is(p: float) -> str:
+    return "p < .001" if p < 0.001 else "p = " + f"{p:.3f}".removeprefix("0")

@@ -87,8 +87,12 @@ class Fit:
 
     @cached_property
     def goodness(self) -> dict[str, float | str]:
-        """G-squared between data and model, its size, and a verdict: good, imperfect or poor."""
-        return goodness_of_fit(self.data, self.cells)
+        """G-squared, its size, and a verdict: good, imperfect, poor or degenerate."""
+        goodness = goodness_of_fit(self.data, self.cells)
+        ran_away = self.optimum.x > (self.limits.highest - 1e-6) ** (1 + self.limits.squared)
+        if (ran_away & self.structure.among("a", "eta", "contaminants")).any():
+            goodness["verdict"] = "degenerate"
+        return goodness
 
     def quantiles(self) -> pd.DataFrame:
         """Each condition's response proportions and RT quantiles, in the data and the model."""

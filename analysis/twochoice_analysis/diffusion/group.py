@@ -24,6 +24,15 @@ def t_test(differences: pd.Series) -> dict[str, float]:
     return dict(zip(T_TEST, result, strict=True))
 
 
+def trusted(table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Without degenerate fits, nor drifts at their limit: such values only echo the limit."""
+    sound = scores.loc[scores["verdict"] != "degenerate", ["participant", "model"]]
+    table = table.merge(sound)
+    if "at_bound" not in table:
+        return table
+    return table[~(table["at_bound"] & table["parameter"].isin(["v", "dc"]))]
+
+
 def means(parameters: pd.DataFrame) -> pd.DataFrame:
     groups = parameters.groupby(["model", "parameter", "condition"], sort=False)
     return groups.agg(
@@ -31,6 +40,7 @@ def means(parameters: pd.DataFrame) -> pd.DataFrame:
         mean=("estimate", "mean"),
         sd=("estimate", "std"),
         se=("estimate", "sem"),
+        median=("estimate", "median"),
         at_bound=("at_bound", "sum"),
     ).reset_index()
 
@@ -56,8 +66,8 @@ def shifts(biases: pd.DataFrame, lower: str, upper: str, only: str) -> pd.DataFr
 
     A group is a bias, after its manipulation if there are several; `only` names a lone one.
     """
-    parts = biases["group"].str.rpartition(", ")
-    table = biases.assign(manipulation=parts[0].replace("", only), bias=parts[2])
+    parts = [text.rpartition(", ") for text in biases["group"]]
+    table = biases.assign(manipulation=[p[0] or only for p in parts], bias=[p[2] for p in parts])
     table = table.set_index(["participant", "manipulation"])
     ends = [
         table.loc[table["bias"] == f"bias {answer}", ["start", "dc", "dc_as_start"]]
@@ -83,7 +93,9 @@ def ranking(scores: pd.DataFrame) -> pd.DataFrame:
         wide = scores.pivot(index="participant", columns="model", values=criterion)
         table[f"excess_{criterion}"] = wide.sum() - wide.sum().min()
         table[f"best_by_{criterion}"] = wide.idxmin(axis=1).value_counts()
-    table["poor_fits"] = (scores["verdict"] == "poor").groupby(scores["model"]).sum()
+    table["poor_fits"] = (
+        scores["verdict"].isin(["poor", "degenerate"]).groupby(scores["model"]).sum()
+    )
     counts = dict.fromkeys(["best_by_aic", "best_by_bic"], int)
     return table.fillna(0).astype(counts).reset_index()
 
@@ -123,7 +135,9 @@ def in_order(table: pd.DataFrame) -> pd.DataFrame:
     """Sorted by group and level, which participants with gaps would otherwise shuffle."""
 
     def ranks(labels: pd.Series) -> pd.Series:
-        ordered = sorted(labels.unique(), key=lambda text: list(map(order, re.split(",? ", text))))
+        ordered = sorted(
+            labels.unique(), key=lambda text: list(map(order, re.split(", |bias ", text)))
+        )
         return labels.map({text: rank for rank, text in enumerate(ordered)})
 
     keys = [key for key in ("group", "level") if key in table]

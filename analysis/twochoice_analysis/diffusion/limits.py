@@ -89,7 +89,9 @@ class Limits:
         sums[1, [A, Z, SZ2]] = 1 - clearance, -1, -0.5
         sums[2, [TER, ST2]] = 1, -0.5
         rows = np.dstack([sums @ self.structure.matrix, -self.offset @ sums.T])
-        distinct = np.array(list({row.tobytes(): row for row in rows.reshape(-1, rows.shape[2])}.values()))
+        distinct = np.array(
+            list({row.tobytes(): row for row in rows.reshape(-1, rows.shape[2])}.values())
+        )
         return distinct[:, :-1], distinct[:, -1]
 
     def _before_every_response(self, data: Data) -> list[tuple[np.ndarray, np.ndarray]]:

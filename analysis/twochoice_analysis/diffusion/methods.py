@@ -29,7 +29,8 @@ def methods(settings: Settings) -> list[str]:
         share = settings.contaminants
         said.append(
             f"{'An estimated proportion' if share is None else f'A fixed {100 * share:g}%'} of "
-            "trials were taken as contaminants, uniform over both responses and the observed times."
+            "trials were taken as contaminants,"
+            " uniform over both responses and up to the slowest time."
         )
     if settings.window:
         window = milliseconds(settings.window)

@@ -8,7 +8,7 @@ import pandas as pd
 from twochoice_analysis.diffusion.data import Data
 from twochoice_analysis.diffusion.objectives import QUANTILES, response_quantiles
 from twochoice_analysis.diffusion.structure import CONTAMINANTS
-from twochoice_analysis.likelihood import Observations
+from twochoice_analysis.likelihood import Observations, stray_range
 from twochoice_analysis.passage import ETA2
 from twochoice_analysis.passage.distribution import Responses
 from twochoice_analysis.passage.sampling import draw_many
@@ -78,7 +78,7 @@ def resample(data: Data, cells: np.ndarray, rng: np.random.Generator) -> Data:
     low, high = data.window or (0, np.inf)
     stray = rng.random(len(data.rt)) < cells[0, CONTAMINANTS]
     upper = rng.random(len(stray)) < 0.5
-    rt = np.where(stray, rng.uniform(data.rt.min(), data.rt.max(), len(stray)), -1.0)
+    rt = np.where(stray, rng.uniform(*stray_range(data.rt, data.window), len(stray)), -1.0)
     while (wanted := np.flatnonzero((rt < low) | (rt > high))).size:
         drawn = np.empty(len(wanted), bool), np.empty(len(wanted))
         draw_many(rng, rows[data.cell[wanted]], *drawn)

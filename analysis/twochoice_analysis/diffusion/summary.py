@@ -1,11 +1,19 @@
 """All participants' fits, as a chapter of the report."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from twochoice_analysis.chapter import Chapter, Figure, Table, Tables
 from twochoice_analysis.cohort import Cohort
 from twochoice_analysis.diffusion import figures, group
-from twochoice_analysis.diffusion.findings import Evidence, findings, fit_quality
+from twochoice_analysis.diffusion.findings import (
+    H1_OPEN,
+    Evidence,
+    findings,
+    fit_quality,
+    frequency_against_payoff,
+)
 from twochoice_analysis.diffusion.methods import methods
 from twochoice_analysis.diffusion.participant import split_columns
 from twochoice_analysis.diffusion.settings import Settings, measuring_model
@@ -25,13 +33,15 @@ def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
     measuring = measuring_model(settings) or best
     lone = cohort.trials["manipulation"].unique() if "manipulation" in cohort.trials else []
     only = lone[0] if len(lone) == 1 else "sequence" if settings.markov else "bias"
-    shifts = group.shifts(_of(tables["biases"], measuring), settings.lower, settings.upper, only)
+    sound = {name: group.trusted(tables[name], scores) for name in ("parameters", "biases")}
+    shifts = group.shifts(_of(sound["biases"], measuring), settings.lower, settings.upper, only)
     evidence = Evidence(settings, scores, ranking, group.pooled_tests(tables["tests"]), shifts)
+    every = Table("parameters", "Every participant's estimates.", tables["parameters"], shown=False)
     return Chapter(
         title="Diffusion model",
         findings=[*findings(evidence), fit_quality(_of(scores, best), best)],
         cautions=_cautions(tables, best, measuring),
-        group=[*_fit(tables, best, settings), *_estimates(tables, measuring, evidence)],
+        group=[*_fit(tables, best, settings), *_estimates(sound, measuring, evidence), every],
         comparisons=_comparisons(tables, evidence),
         participants=_participants(tables, best, measuring),
         methods=methods(settings),
@@ -44,22 +54,40 @@ def _of(table: pd.DataFrame, model: str) -> pd.DataFrame:
 
 def _cautions(tables: Tables, best: str, measuring: str) -> list[str]:
     scores, parameters = tables["scores"], _of(tables["parameters"], measuring)
-    at_bound = parameters[parameters["at_bound"] & (parameters["estimate"] != 0)]
-    troubles = {
-        f"Model {best} fits poorly, so its estimates may mislead": _of(scores, best).query(
-            "verdict == 'poor'"
+    degenerate = _of(scores, measuring).query("verdict == 'degenerate'")
+    parameters = parameters[~parameters["participant"].isin(degenerate["participant"])]
+    at_limit = parameters[parameters["at_bound"] & (parameters["estimate"] != 0)]
+    troubles = [
+        (
+            _of(scores, best).query("verdict == 'poor'"),
+            f"Model {best} fits poorly, so its estimates may mislead. A model file that lets more "
+            "vary by condition, such as a or z, may fit better (see --model)",
         ),
-        "A search did not converge": scores[~scores["converged"]],
-        f"In model {measuring}, {named(list(at_bound['parameter'].unique()))} ended at a limit "
-        "other than zero": at_bound,
-        f"The data do not determine every parameter of model {measuring}, so there are no "
-        "standard errors": parameters[parameters["ci_low"].isna()],
-    }
-    return [
-        f"{trouble}, for {named(list(rows['participant'].unique()))}."
-        for trouble, rows in troubles.items()
-        if len(rows)
+        (
+            degenerate,
+            f"In model {measuring}, a, eta or the contaminants ran to the top of their range, so "
+            "the estimates mean nothing and are left out of the group's",
+        ),
+        (scores[~scores["converged"]], "A search did not converge"),
+        (parameters[parameters["ci_low"].isna()], "The data do not determine every parameter"),
+        *(
+            (rows, f"In model {measuring}, {name} ended at a limit other than zero")
+            for name, rows in at_limit.groupby("parameter", sort=False)
+        ),
     ]
+    found = ((list(rows["participant"].unique()), trouble) for rows, trouble in troubles)
+    return [f"Participant{'s' * (len(who) > 1)} {named(who)}: {why}." for who, why in found if who]
+
+
+def relate(chapters: Sequence[Chapter]) -> None:
+    """Settles the first hypothesis where one chapter is of frequency and one of payoff."""
+    open_ = [chapter for chapter in chapters if H1_OPEN in chapter.findings]
+    frames = [i.frame for c in open_ for i in c.group if i.name == "participant_shifts"]
+    starts = {frame["manipulation"].iloc[0]: frame["start"] for frame in frames if len(frame) > 1}
+    if len(frames) == len(starts) == 2:
+        verdict = frequency_against_payoff(starts["frequency"], starts["payoff"])
+        for chapter in open_:
+            chapter.findings[chapter.findings.index(H1_OPEN)] = verdict
 
 
 def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | Figure]:
@@ -92,7 +120,7 @@ def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | F
     return [
         *items,
         Table("group_means", "Every model's mean estimates.", means, shown=False),
-        Table("parameters", "Every estimate of every model and participant.", parameters, False),
+        Table("participant_shifts", "Each participant's shifts.", evidence.shifts, shown=False),
     ]
 
 
@@ -114,7 +142,7 @@ def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
         ),
         Figure(
             "choice_curves",
-            f"Choices by {levels or 'level'}. Points: data. Lines: model {model}.",
+            f"Choices by {levels or 'level'}. Open symbols: data. Lines or crosses: model {model}.",
             figures.upper_shares(quantiles),
             figures.choice_curves,
         ),
@@ -167,7 +195,7 @@ def _participants(tables: Tables, best: str, measuring: str) -> dict[str, list[T
     parts = [
         (
             "fit",
-            f"Model {best}: choices (points: data; lines: model), and every RT quantile.",
+            f"Model {best}: choices (open symbols are the data), and every RT quantile.",
             _of(tables["quantiles"], best),
         ),
         (

@@ -14,7 +14,6 @@ from twochoice_analysis.passage.compiler import compiled
 from twochoice_analysis.passage.density import Process, Six, store
 from twochoice_analysis.passage.panels import LEAST_SPAN, Panels, fill, lay_edges, read
 
-
 NOTHING = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 

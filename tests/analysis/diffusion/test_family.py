@@ -1,7 +1,9 @@
 """Participants simulated from Leite & Ratcliff's tables give back the paper's conclusions."""
 
+from copy import deepcopy
 from functools import cache
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -24,7 +26,10 @@ def cohort_of(name, people):
 
 @cache
 def chapter_of(name, people=3, options=Options()):  # noqa: B008 (frozen)
-    cohort = cohort_of(name, people)
+    return summarised(cohort_of(name, people), options)
+
+
+def summarised(cohort, options):
     settings = family.choose(cohort, options)
     fits = {p: family.fit_participant(t, settings) for p, t in cohort.trials.groupby("participant")}
     tables = {
@@ -110,3 +115,24 @@ def test_methods_state_what_was_used():
     for phrase in ("minimising G²", "A fixed 2%", "240 to 1,500 ms", "dc fixed at 0", "z by bias"):
         assert phrase in methods
     assert "compared" not in methods
+
+
+def test_the_first_hypothesis_is_settled_across_two_tasks():
+    chapters = [deepcopy(chapter_of(f"numerosity-{name}")) for name in ("payoff", "frequency")]
+    family.relate(chapters[:1])
+    assert any("needs data from both tasks" in sentence for sentence in chapters[0].findings)
+    family.relate(chapters)
+    for chapter in chapters:
+        assert any("in the same way, is contradicted" in sentence for sentence in chapter.findings)
+
+
+def test_a_degenerate_fit_is_named_and_kept_out_of_the_group():
+    cohort, rng = cohort_of("numerosity-frequency", 2), np.random.default_rng(0)
+    trials = cohort.trials
+    guesser = (trials["participant"] == "sim1") & (rng.random(len(trials)) < 0.5)
+    trials.loc[guesser, "response"] = rng.choice(["low", "high"], guesser.sum())
+    trials.loc[guesser, "response_time"] = rng.uniform(0.24, 1.5, guesser.sum())
+    chapter = summarised(cohort, Options(("full",)))
+    assert chapter.cautions[0].startswith("Participant sim1: In model full, a, eta or the contam")
+    assert set(table_of(chapter, "estimates")["n"]) == {1}
+    assert set(table_of(chapter, "parameters")["participant"]) == {"sim0", "sim1"}

@@ -1,0 +1,103 @@
+"""The manual's examples run, its links lead somewhere, and it names every option."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import pandas as pd
+import pytest
+from typer.main import get_command
+
+from twochoice_analysis.batch import fitting
+from twochoice_analysis.batch.parallel import Workers
+from twochoice_analysis.batch.study import analyse_study
+from twochoice_analysis.chapter import Options
+from twochoice_analysis.diffusion.model import Model, Rule
+from twochoice_lab.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = {p.name: p for p in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", TEXT[page], re.M | re.S)
+
+
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("twochoice ")]
+
+
+@pytest.fixture(scope="module")
+def folder(twochoice, tmp_path_factory):
+    """Where the Python page's first command has made the demo data set, `data`."""
+    folder = tmp_path_factory.mktemp("manual")
+    (demo,) = commands("python.md")
+    said = twochoice(*demo, cwd=folder).stdout
+    assert Path(said.splitlines()[-1].removeprefix("Report: ")).is_file()
+    return folder
+
+
+def test_the_demo_finds_what_was_simulated(folder):
+    report = (folder / "data/derivatives/twochoice/report.html").read_text(encoding="utf-8")
+    assert "The frequency manipulation moved the starting point" in report
+    assert "Sequential" in report
+    assert 'id="problems"' not in report
+
+
+@pytest.mark.parametrize("page", ["python.md", "analysis.md"])
+def test_python_examples(folder, monkeypatch, page):
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+    assert Path("quantiles.svg" if page == "python.md" else names["report"]).is_file()
+
+
+def test_a_model_of_your_own(folder, twochoice):
+    (folder / "careful.yaml").write_text(*blocks("diffusion-model.md", "yaml"))
+    twochoice(*commands("diffusion-model.md")[0], cwd=folder)
+    (ranking,) = folder.glob("careful/numerosity*/diffusion/ranking.tsv")
+    assert pd.read_csv(ranking, sep="\t")["free"].tolist() == [16, 17]
+
+
+def test_planning(tmp_path, twochoice):
+    said = twochoice(*commands("planning.md")[0], cwd=tmp_path).stdout
+    assert "Power to find a change of 0.02 in dc" in said
+
+
+def test_adding_a_model(folder, monkeypatch):
+    module = ModuleType("ez")
+    exec(*blocks("contributing.md", "python"), vars(module))
+    monkeypatch.setitem(sys.modules, "ez", module)
+    monkeypatch.setitem(fitting.FAMILIES, "ez", "ez")
+    analyse_study(folder / "data", folder / "ez", Options(["ez"]), workers=Workers(1))
+    estimates = pd.read_csv(folder / "ez/motion/ez/estimates.tsv", sep="\t")
+    assert estimates["ter"].between(0.2, 0.5).tolist() == [True] * 4
+
+
+def test_every_model_key_is_described():
+    for key in (*Model.model_fields, *Rule.model_fields):
+        assert f"`{key}`" in TEXT["diffusion-model.md"]
+
+
+def test_every_command_and_option_is_described():
+    manual = "\n".join(TEXT.values())
+    for name, command in get_command(app).commands.items():
+        assert f"twochoice {name}" in manual
+        for option in (o for parameter in command.params for o in parameter.opts if o[0] == "-"):
+            assert option in manual, f"{name} {option}"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", TEXT[page]):
+        path = PAGES[page].parent / target if target else PAGES[page]
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", TEXT[path.name].lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
