@@ -48,7 +48,7 @@ def comparisons(
     ranking: pd.DataFrame, scores: pd.DataFrame, means: pd.DataFrame
 ) -> list[Table | Figure]:
     above = scores["bic"] - scores.groupby("participant")["bic"].transform("min")
-    pooled = statistics.pooled(means.dropna(), ["source", "measure", "label", "participant"])
+    pooled = statistics.pooled(means, ["source", "measure", "label", "participant"])
     return [
         Table(
             "ranking",

@@ -20,14 +20,21 @@ def misfit(data: History, model: History, means: tuple[pd.DataFrame, pd.DataFram
 
 
 def _worst_miss(observed: pd.DataFrame, expected: pd.DataFrame) -> float:
-    """In standard errors: the root mean square over a measure's cells, for the worst measure."""
+    """In standard errors: the root mean square over a measure's cells, for the worst measure.
+
+    Misses are also combined over conditions, which shows up those that are alike in all of them.
+    """
     n = expected["n"].where(expected["n"] >= FEWEST_SIMULATED)
     # One more error and one more correct answer, so that a rate of zero has some spread.
     rate = ((expected["mean"] * n + 1) / (n + 2)).where(expected["measure"] == "error_rate")
     variance = (rate * (1 - rate)).fillna(expected["sd"] ** 2)
     variance = np.fmax(variance, observed["sd"] ** 2) * (1 / observed["n"] + 1 / n)
-    squares = (observed["mean"] - expected["mean"]) ** 2 / variance
-    return float(np.sqrt(squares.groupby(observed["measure"]).mean().max()))
+    misses = ((observed["mean"] - expected["mean"]) / np.sqrt(variance)).set_axis(
+        pd.MultiIndex.from_frame(observed[["measure", "label"]])
+    )
+    alike = misses.groupby(["measure", "label"])
+    combined = alike.sum() / np.sqrt(alike.count())
+    return np.sqrt(max((z**2).groupby("measure").mean().max() for z in (misses, combined)))
 
 
 def _largest_gap(times: np.ndarray, simulated: np.ndarray) -> float:

@@ -79,7 +79,7 @@ def anova(table: pd.DataFrame, measure: str, within: Sequence[str]) -> pd.DataFr
     names = factors if len(factors) == 1 else [*factors, " × ".join(factors)]
     result = pd.DataFrame(np.nan, range(len(names)), list(ANOVA_COLUMNS))
     if complete.sum() >= FEWEST_FOR_ANOVA:
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # no variance
+        with warnings.catch_warnings(action="ignore"):  # a measure with no variance gives NaN
             found = pingouin.rm_anova(kept, measure, factors, "participant", correction=True)
         result = found.reindex(columns=list(ANOVA_COLUMNS)).astype(float)
     result = result.rename(columns=ANOVA_COLUMNS)
@@ -94,7 +94,7 @@ def anova(table: pd.DataFrame, measure: str, within: Sequence[str]) -> pd.DataFr
 
 def pooled(means: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     """Means over all the trials that share `keys`."""
-    totals = means.assign(total=means["mean"] * means["n"])
+    totals = means.assign(total=means["mean"] * means["n"], n=means["n"] * means["mean"].notna())
     sums = totals.groupby(list(keys), sort=False)[["total", "n"]].sum()
     return sums.assign(mean=sums.pop("total") / sums["n"]).reset_index()
 

@@ -1,0 +1,47 @@
+"""The sequential model's fits, against one likelihood evaluation of hddm-wfpt, and by size."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from timing import peer_likelihood_at_truth, seconds, simulated_participant
+from twochoice_analysis import sequential
+from twochoice_analysis.sequential.simulation import plausible_parameters
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.markov import participant
+
+PEOPLE = {1800: 12, 18000: 3}
+WINDOW = (0.1, 0.9)
+JOBS = {
+    "fit, ml": sequential.fit,
+    "fit, ml, with a window": partial(sequential.fit, window=WINDOW),
+    "fit, means": partial(sequential.fit, method="means"),
+    "compare, ml, with a window": partial(sequential.compare, window=WINDOW),
+    "effects": sequential.effects,
+}
+
+
+def main():
+    peer = seconds(peer_likelihood_at_truth(simulated_participant(7600)))
+    print(f"One hddm-wfpt likelihood of 7,600 trials: {1000 * peer:.0f} ms\n")
+    print("| Call | Trials | Median (s) | Slowest (s) | Median in peer evaluations | Slowest |")
+    print("|---|---|---|---|---|---|")
+    for name, job in JOBS.items():
+        for size, people in PEOPLE.items():
+            times = []
+            for seed in range(people):
+                parameters = plausible_parameters(np.random.default_rng(seed))
+                trials = participant(parameters, seed, blocks=size // 200)
+                times.append(seconds(partial(job, trials), repeats=1))
+            median, slowest = np.median(times), max(times)
+            print(
+                f"| {name} | {size:,} | {median:.3f} | {slowest:.3f} | {median / peer:.1f} | "
+                f"{slowest / peer:.1f} |"
+            )
+
+
+if __name__ == "__main__":
+    main()
