@@ -1,5 +1,7 @@
 """The `twochoice` command."""
 
+import sys
+
 import typer
 
 from twochoice_analysis.commands.analyse import analyse
@@ -27,6 +29,8 @@ app.command("import")(import_files)
 
 def main() -> None:
     """Run the command line, and turn what the user can mend into a message."""
+    # Output that is piped on Windows lacks many characters, and must not fail for one.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except InputError as error:

@@ -66,7 +66,7 @@ class Model(Section):
     """For each parameter, rules of which the first that matches a condition decides."""
 
     name: str = "model"
-    description: str = ""
+    description: str | None = None
     s: PositiveFloat = 1.0
     a: Rules = (Rule(),)
     ter: Rules = (Rule(),)
