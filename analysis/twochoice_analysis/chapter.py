@@ -67,7 +67,11 @@ class Options:
 
 
 class Family(Protocol):
-    """A module that takes one kind of model from trials to a chapter."""
+    """A module that takes one kind of model from trials to a chapter.
+
+    It may also have `relate(chapters)`, which gets its chapters for all cohorts of one origin, and
+    edits their findings in place.
+    """
 
     def knows(self, model: str) -> bool:
         """Whether this `--model` is one of the family's."""

@@ -55,6 +55,11 @@ def summarise(tables, cohort, window):
     )
 
 
+def relate(chapters):
+    for chapter in chapters:
+        chapter.findings.append(f"It is one of {len(chapters)}.")
+
+
 def draw(means):
     figure = Canvas(figsize=(4, 2))
     figure.subplots().plot(means["label"], means["mean"], "o")

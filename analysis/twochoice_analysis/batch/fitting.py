@@ -68,6 +68,13 @@ class Fitter:
                 chapters[name] = outcome
         return chapters
 
+    def relate(self, cohorts: list[dict[str, Chapter]]) -> None:
+        """Let each family that can add what follows from several cohorts' chapters together."""
+        for name, (family, _) in self.families.items():
+            chapters = [chapters[name] for chapters in cohorts if name in chapters]
+            if hasattr(family, "relate") and (failure := attempt(family.relate, chapters)):
+                self.failures[f"{name} model, across cohorts"] = failure
+
     def _chapter(
         self,
         label: str,

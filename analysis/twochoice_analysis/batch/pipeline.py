@@ -51,6 +51,8 @@ class Pipeline:
         if self.options.models and not any(cohort.chapters for cohort in contents.cohorts):
             causes = self._failures() or ["It suits none of these data."]
             raise InputError("\n".join(["--model: nothing could be fitted.", *causes]))
+        for origin in {cohort.info.origin for cohort in contents.cohorts}:
+            self.fitter.relate([c.chapters for c in contents.cohorts if c.info.origin == origin])
         self._draw()
         # A report gets passed on, so it names files from the data set's folder down.
         within = f"{self.data}{os.sep}"

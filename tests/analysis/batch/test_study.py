@@ -103,6 +103,7 @@ def test_designs_and_origins_are_kept_apart_and_their_differences_named(tmp_path
         assert means[["participant", "n"]].to_numpy().tolist() == [[who, 60]]
         figure = (report.parent / f"toy-{cohort}/toy/dots.svg").read_text("utf-8")
         assert ("Simulated data" in figure) == (cohort == "simulated")
+    assert [page(report).count(f"It is one of {number}.") for number in (1, 2, 3)] == [1, 2, 0]
     assert "dots.coherence" in page(report)
     assert "dots.size" not in page(report)
     assert "The data of toy-simulated were made by a model" in " ".join(page(report).split())
