@@ -72,7 +72,7 @@ class LogWriter:
     def append(self, *rows: Row) -> None:
         """Returns once the rows are on the disk."""
         self.is_empty = False
-        lines = ["\t".join([_cell(row[name]) for name in self.columns]) for row in rows]
+        lines = ["\t".join([as_logged(row[name]) for name in self.columns]) for row in rows]
         self._write("\n".join(lines) + "\n")
 
     def close(self) -> None:
@@ -112,7 +112,8 @@ def reserve(root: Path, participant: str, wait_s: float = 0) -> Iterator[None]:
         lock.release()
 
 
-def _cell(value: object) -> str:
+def as_logged(value: object) -> str:
+    """A cell's text. Times are kept to the microsecond."""
     if isinstance(value, float):
         return f"{value:.6f}".rstrip("0").rstrip(".")
     return MISSING if value is None else str(value)

@@ -12,6 +12,7 @@ from twochoice_analysis.errors import InputError
 from twochoice_analysis.loading import Log, read_log
 from twochoice_analysis.logs import sidecar_beside
 from twochoice_lab.config import Experiment
+from twochoice_lab.log import as_logged
 from twochoice_lab.plan import Plan, make_plan
 from twochoice_lab.session import Row
 
@@ -100,7 +101,8 @@ def _changes(old: Any, new: Any, place: str = "") -> Iterator[str]:
 def _check_same_trials(plan: Plan, done: list[Row], logs: list[Log]) -> None:
     for row, trial in zip(done, plan.trials, strict=False):
         planned = {"block": trial.block, "trial": trial.number, "stimulus": trial.item.answer}
-        if any(row.get(name) != value for name, value in {**planned, **trial.item.columns}.items()):
+        planned |= trial.item.columns
+        if any(as_logged(row.get(name)) != as_logged(value) for name, value in planned.items()):
             raise InputError(
                 f"{logs[0].path.parent}: the logs do not hold block {trial.block}, trial "
                 f"{trial.number} as planned. Copy in any run that is missing, and use the config "

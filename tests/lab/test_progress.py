@@ -102,6 +102,11 @@ def test_an_edited_config_is_refused(tmp_path, trials, changes, said):
         visit(tmp_path, 1, experiment=PAYOFF.changed(**changes))
 
 
+def test_a_probability_with_more_digits_than_a_log_keeps_still_resumes(tmp_path):
+    thirds = load_experiment("letters").changed(p_alternation=[1 / 3])
+    assert [visit(tmp_path, 2, experiment=thirds).name[-12] for _ in range(2)] == ["1", "2"]
+
+
 def test_more_sessions_may_be_added(tmp_path):
     visit(tmp_path, 3)
     assert "run-02" in visit(tmp_path, 1, experiment=PAYOFF.changed(sessions=9)).name

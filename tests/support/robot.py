@@ -1,6 +1,7 @@
 """A participant who knows only the screen's pixels, and answers through xdotool."""
 
 import time
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +44,12 @@ class Robot:
         is_page = len(columns) and np.ptp(columns) > 0.24 * lit.shape[1] and not lit[-1, -2]
         return not self.sees_stimulus() and is_page
 
+    def await_page(self):
+        return wait_for(self._steady_page, "a page")[0]
+
     def turn_page(self, key="space"):
         """Wait for a page, press a key, and wait for the page to go."""
-        page = wait_for(self._steady_page, "a page")[0]
+        page = self.await_page()
         self.booth.xdotool("key", key)
         wait_for(lambda: (self.look() != page).any(), "the page to turn")
 
@@ -56,7 +60,7 @@ class Robot:
 
     def await_stimulus(self):
         """Turns the page between blocks. Returns when the stimulus was first seen."""
-        polls = iter(range(10**9))
+        polls = count()
 
         def is_there():
             if next(polls) % 50 == 49 and self.sees_page():
@@ -82,7 +86,7 @@ class Robot:
 
     def leave(self, key="space"):
         """Close the last page, and return what the command printed."""
-        wait_for(self._steady_page, "a page")
+        self.await_page()
         self.booth.xdotool("key", key)
         return finish(self.process)
 

@@ -81,9 +81,10 @@ class Display:
 
     def page(self, text: str) -> Draw:
         """Running text, made smaller where it would not fit."""
-        page = self.text(text, 0.032 * self.height, CENTRE)
-        while page.boundingBox[1] > 0.95 * self.window.clientSize[1] and page.height > 0.01:
-            page.height *= 0.85
+        for step in range(8):
+            page = self.text(text, 0.032 * 0.87**step * self.height, CENTRE)
+            if page.boundingBox[1] < 0.95 * self.window.clientSize[1]:
+                break
         return lambda _: page.draw()
 
     def box(self, centre: Point, width: float, height: float, colour: str) -> Draw:

@@ -84,13 +84,13 @@ def _report(root: Path, plan: "Plan") -> None:
     s = summaries[0]
     state = "Finished" if s.is_finished else "Stopped, and the same command goes on"
     console.print(f"{state}: {s.logged} of {s.planned} trials are in {paths[max(paths)].parent}")
-    lines = {
+    bonus = "" if s.bonus_cents is None else f"{money(s.bonus_cents)}, for {s.points} points"
+    lines: dict[str, object] = {
         "Accuracy": percent(s.accuracy),
         "Fast guesses": f"{s.fast_guesses} under {s.guess_under_s * 1000:.0f} ms",
         "Unanswered": s.unanswered,
         "Dropped frames": f"{s.dropped_frames}, in {s.with_dropped_frames} of {s.counted} trials",
-        "Bonus to pay" if s.is_finished else "Bonus so far": s.bonus_cents is not None
-        and f"{money(s.bonus_cents)}, for {s.points} points",
+        "Bonus to pay" if s.is_finished else "Bonus so far": bonus,
         "Flags": ", ".join(s.flags),
     }
     console.print("\n".join(f"  {name:<16}{said}" for name, said in lines.items() if said))

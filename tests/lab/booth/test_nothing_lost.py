@@ -24,6 +24,7 @@ def study(booth, tmp_path):
         blocks=TRIALS // 8,
         trials_per_block=8,
         warm_up_blocks=0,
+        sessions=1,
         points_per_cent=1,
         timing={"gap_ms": 20, "lead_in_ms": 20},
         feedback={"error_ms": 0, "too_fast_ms": 0},

@@ -26,7 +26,7 @@ def test_rig_asks_draws_a_true_ruler_and_gives_remedies(booth):
     process = booth.twochoice("rig", "--photodiode", "upper_right", stdin=subprocess.PIPE)
     print("25\n60", file=process.stdin, flush=True)
     robot = Robot(booth, process)
-    bars = wait_for(robot._steady_page, "the ruler")[0][150:] > 0.9
+    bars = robot.await_page()[150:] > 0.9
     assert bars.sum(axis=0).max() == bars.sum(axis=1).max() == 10 * 800 / 25
     booth.xdotool("key", "space")
     said = finish(process, fails=True)

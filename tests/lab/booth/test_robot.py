@@ -9,7 +9,7 @@ from support.designs import NAMES, write_config
 from support.robot import Robot, count_asterisks, dot_direction, letter_height
 from support.virtual_booth import finish, wait_for
 from twochoice_analysis import load
-from twochoice_lab.config import load_experiment
+from twochoice_lab.config import SHIPPED_STIMULI, load_experiment
 from twochoice_lab.plan import make_plan
 
 QUICK = {"gap_ms": 250, "gap_sd_ms": 0, "lead_in_ms": 300}
@@ -143,6 +143,18 @@ def test_a_deadline_ends_the_trial(booth, tmp_path):
     trials = load(data)
     assert trials[["response", "key", "response_time", "correct"]].isna().all(axis=None)
     assert (trials["duration"] >= 0.3).all() and trials["rsi_planned"][1] == 0.75
+
+
+def test_long_instructions_shrink_to_fit(booth, tmp_path):
+    english = (SHIPPED_STIMULI / "english.yaml").read_text("utf-8")
+    long = english.replace(
+        "  letters: |\n", "  letters: |\n" + "    Größe *und* <b>Höhe</b>\n" * 30
+    )
+    (tmp_path / "english.yaml").write_text(long, "utf-8")
+    robot, _ = start(booth, write_config(tmp_path, "letters"))
+    robot.turn_page()
+    rows = np.flatnonzero(robot.await_page().any(axis=1))
+    assert 0 < rows[0] < 100 and 500 < rows[-1] < 599
 
 
 def test_a_pilot_needs_no_rig_speaker_or_psychtoolbox(booth, tmp_path):
