@@ -13,7 +13,7 @@ from twochoice_analysis.sequential.models import MODELS
 from twochoice_analysis.sequential.settings import Settings
 from twochoice_analysis.sequential.simulation import plausible_parameters
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.markov import participant, values_of
 
 PEOPLE, PEOPLE_PER_MODEL = 100, 20

@@ -10,7 +10,7 @@ from timing import peer_likelihood_at_truth, seconds, simulated_participant
 from twochoice_analysis import sequential
 from twochoice_analysis.sequential.simulation import plausible_parameters
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.markov import participant
 
 PEOPLE = {1800: 12, 18000: 3}

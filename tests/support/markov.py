@@ -32,10 +32,8 @@ def stimuli(seed=0, blocks=9, length=200):
 
 
 def answered(trials, values, model="sequential", seed=0, difficulty=None):
-    """Stray answers, if there are any, come between 0.1 and 0.9 s."""
-    blank = trials.assign(
-        response=trials["stimulus"], response_time=np.resize([0.1, 0.9], len(trials))
-    )
+    """Stray answers, if there are any, come within 0.9 s."""
+    blank = trials.assign(response=trials["stimulus"], response_time=0.9)
     history = simulated(read_history(blank, (), difficulty), MODELS[model], values, 1, seed)
     right = (trials["stimulus"] == "right") == (history.outcome > 0)
     return trials.assign(response=SIDES[right.astype(int)], response_time=history.rt)

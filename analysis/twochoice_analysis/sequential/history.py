@@ -74,9 +74,14 @@ def read_history(
     difficulty: Columns | None = None,
     window: Window | None = None,
 ) -> History:
-    """History starts afresh at each block, run and session, and at a gap in the trial counter."""
+    """History starts afresh at each block, run and session, and at a gap in the trial counter.
+
+    Different tasks never share a cell.
+    """
     by = _listed(by)
-    trials = _checked(trials, [*by, *_listed(difficulty or ())])
+    trials = _checked(trials, by, _listed(difficulty or ()))
+    if "task" in trials and trials["task"].nunique() > 1:
+        by = ["task", *by]
     stretch = trials.groupby([c for c in STRETCH if c in trials], sort=False, dropna=False).ngroup()
     order = pd.DataFrame({"stretch": stretch, "trial": trials["trial"]})
     # Where a counter starts again within a block, only the rows' order tells what followed what.
@@ -87,30 +92,45 @@ def read_history(
     follows = (order.diff().to_numpy() == (0, 1)).all(axis=1)
     index = np.arange(len(trials))
     answered = trials["response"].notna().to_numpy()
-    cells = trials.groupby(["participant", *by], observed=True)
+    cells = trials.groupby(list(dict.fromkeys(["participant", *by])), observed=True)
+    measured = usable(trials, window)
     level, levels = _levels(trials, difficulty)
+    informed = np.unique(level[measured])  # a level that has no RTs cannot have an snr
     return History(
         position=index - np.maximum.accumulate(np.where(follows, 0, index)),
         transition=follows * np.where(stimulus == np.roll(stimulus, 1), 1, -1),
         outcome=answered * np.where(trials["response"].to_numpy() == stimulus, 1, -1),
-        rt=np.where(usable(trials, window), trials["response_time"], np.nan),
+        rt=np.where(measured, trials["response_time"], np.nan),
         cell=cells.ngroup().to_numpy(np.int64),
-        level=level,
+        level=np.searchsorted(informed, level) % len(informed),
         trials=trials,
         cells=cells.size().index.to_frame(index=False),
-        levels=levels,
+        levels=[levels[code] for code in informed],
         window=window,
     )
+
+
+def read_one_task(
+    trials: pd.DataFrame,
+    by: Columns = (),
+    difficulty: Columns | None = None,
+    window: Window | None = None,
+) -> History:
+    history = read_history(trials, by, difficulty, window)
+    if "task" in history.cells and "task" not in _listed(by):
+        tasks = ", ".join(map(str, history.cells["task"].unique()))
+        raise InputError(f"These trials are from several tasks ({tasks}). Select one of them.")
+    return history
 
 
 def _listed(columns: Columns) -> list[str]:
     return [columns] if isinstance(columns, str) else list(columns)
 
 
-def _checked(trials: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
+def _checked(trials: pd.DataFrame, by: list[str], difficulty: list[str]) -> pd.DataFrame:
     """With stimuli and responses as plain objects, so that any two categories can be compared."""
-    trials = checked_trials(trials, [*NEEDED, *conditions])
-    for column in (*NEEDED, *conditions):
+    trials = checked_trials(trials, [*NEEDED, *by, *difficulty])
+    for column in (*NEEDED, *by):
         if (empty := trials[column].isna()).any():
             raise InputError(f"Row {empty.idxmax()} has no {column}. Fill it in or drop the row.")
     counter = pd.to_numeric(trials["trial"], errors="coerce").astype(float)
@@ -138,7 +158,7 @@ def _levels(trials: pd.DataFrame, difficulty: Columns | None) -> tuple[np.ndarra
     if not difficulty:
         return np.zeros(len(trials), np.int64), ["all"]
     columns = _listed(difficulty)
-    groups = trials.groupby(columns, observed=True)
+    groups = trials.groupby(columns, observed=True, dropna=False)
     names = [
         ", ".join(f"{column}={value}" for column, value in zip(columns, key, strict=True))
         for key, _ in groups

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from twochoice_analysis.likelihood import stray_range
 from twochoice_analysis.passage.compiler import compiled
 from twochoice_analysis.passage.sampling import draw
 from twochoice_analysis.sequential import states
@@ -13,7 +14,7 @@ from twochoice_analysis.sequential.models import Model, Values
 
 def simulated(history: History, model: Model, p: Values, runs: int, seed: int = 0) -> History:
     """`runs` copies of the history, with the model's answers in place of the participant's."""
-    strays = (np.nanmin(history.rt), np.nanmax(history.rt))
+    strays = stray_range(history.rt, history.window)
     p = Values.of(p.vector)  # all floats, so that one compilation serves
     history = history.take(np.tile(np.arange(len(history.rt)), runs))
     bias = states.biases(history.position, history.transition, p.k, p.offset, p.delta)[0]

@@ -57,7 +57,8 @@ def _blocked_condition(cohort: Cohort) -> str | None:
     """An imported condition with a few values, which changes between a person's blocks only."""
     trials = cohort.trials
     for column in cohort.design.conditions if cohort.design.imported else ():
-        values = trials[column]
+        if (values := trials[column]).hasnans:
+            continue
         in_a_block = values.groupby([trials[key] for key in STRETCH if key in trials]).nunique()
         in_a_person = values.groupby(trials["participant"]).nunique()
         if (

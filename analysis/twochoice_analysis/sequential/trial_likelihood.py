@@ -8,6 +8,9 @@ from twochoice_analysis.sequential.descent import Evaluation
 from twochoice_analysis.sequential.history import History
 from twochoice_analysis.sequential.models import Model, Values
 
+# Without priming the floor is 0, where the kernel's series are slow. Here, decisions are instant.
+LEAST_THRESHOLD = 0.002
+
 
 def trial_states(history: History, p: Values) -> tuple[np.ndarray, np.ndarray]:
     """Each trial's bias and threshold given the observed errors, with their derivatives."""
@@ -38,20 +41,14 @@ class Likelihood:
         bias, threshold = (rows.take(self.used, axis=1) for rows in trial_states(self.history, p))
         snr, mean_snr = p.snr[self.level], p.snr.mean()
         cells = np.zeros((self.size, 7))
-        a, v, z = states.unit_noise(
-            snr,
-            mean_snr,
-            np.maximum(threshold[0], 2e-3) + blur,
-            bias[0],
-            p.z_max,
-            model.primes_drift,
-        )
+        half = np.maximum(threshold[0], LEAST_THRESHOLD) + blur
+        a, v, z = states.unit_noise(snr, mean_snr, half, bias[0], p.z_max, model.primes_drift)
         cells[:, 0], cells[:, 1], cells[:, 2], cells[:, 3], cells[:, 6] = a, v, z, p.ter, p.st**2
         log_likelihoods, slopes = self.observations.scores(cells, p.contaminants)
         by_a, by_v, by_z, by_ter, _, _, by_st2, by_contaminants = slopes.T
 
         scale, drift = np.sqrt(mean_snr), np.sqrt(snr)
-        by_threshold = scale * (2 * by_a + by_z)
+        by_threshold = scale * (2 * by_a + by_z) * (threshold[0] > LEAST_THRESHOLD)
         by_bias = scale * (by_v / p.z_max if model.primes_drift else by_z)
         by_floor = by_threshold * threshold[3]
         by_mean_snr = (a * by_a + (v - drift) * by_v + z * by_z) / (2 * mean_snr)

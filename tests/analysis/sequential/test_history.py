@@ -59,6 +59,22 @@ def test_the_form_of_the_table_does_not_matter(change):
     pd.testing.assert_frame_equal(sequential.effects(change(trials))[numeric], expected)
 
 
+def test_tasks_are_never_pooled():
+    trials = pd.concat([by_hand("LLL", task="dots"), by_hand("LRL", task="letters")])
+    table = sequential.effects(trials).query("n > 0")
+    assert table[["task", "sequence"]].to_numpy().tolist() == [["dots", "RR"], ["letters", "AA"]]
+    for call in (sequential.fit, sequential.anovas):
+        with pytest.raises(InputError, match=r"several tasks \(dots, letters\)"):
+            call(trials)
+
+
+def test_a_missing_difficulty_is_a_level_and_one_without_answers_is_not():
+    trials = by_hand("LLLL", rt=[0.4, 5, 0.4, 0.4], kind=["b", "a", None, "b"])
+    history = read_history(trials, difficulty="kind", window=(0, 1))
+    assert history.levels == ["kind=b", "kind=nan"]
+    assert list(history.level[[0, 2, 3]]) == [0, 1, 0]
+
+
 def test_difficulty_in_numerosity_is_the_distance_from_the_blocks_cutoff():
     counts = np.array([46, 50, 51, 55, 45, 56, 41, 50])
     trials = by_hand(

@@ -67,14 +67,29 @@ def test_difficulty_is_not_mistaken_for_slowing():
     np.testing.assert_allclose(within["slowing"], 0, atol=1e-12)
 
 
-@pytest.mark.parametrize(
-    ("run", "rt", "n", "errors", "traditional", "robust", "pairs"),
-    [
-        ("short", [481.7, 528.6, 533.5, 537.0], [1503, 1376, 1370, 1413], [4.9, 9, 9.5, 7.4], 56.5, 78.1, 374),
-        ("long", [474.3, 515.2, 516.9, 520.1], [1398, 1386, 1418, 1467], [6.4, 9.7, 7.6, 6.6], 3.1, 32.1, 345),
-    ],
-)  # fmt: skip
-def test_the_parity_figures(parity, run, rt, n, errors, traditional, robust, pairs):
+PARITY = {  # correct RT, correct trials and % errors by sequence; two kinds of slowing; errors used
+    "short": (
+        [481.7, 528.6, 533.5, 537.0],
+        [1503, 1376, 1370, 1413],
+        [4.9, 9.0, 9.5, 7.4],
+        56.5,
+        78.1,
+        374,
+    ),
+    "long": (
+        [474.3, 515.2, 516.9, 520.1],
+        [1398, 1386, 1418, 1467],
+        [6.4, 9.7, 7.6, 6.6],
+        3.1,
+        32.1,
+        345,
+    ),
+}
+
+
+@pytest.mark.parametrize("run", PARITY)
+def test_the_parity_figures(parity, run):
+    rt, n, errors, traditional, robust, pairs = PARITY[run]
     table = sequential.effects(parity, by="rsi_condition").query("rsi_condition == @run")
     cells = table.assign(wrong=table["n"] * table["error_rate"]).groupby("sequence", sort=False)
     np.testing.assert_allclose(1000 * cells["rt_correct"].mean(), rt, atol=0.05)
