@@ -1,5 +1,6 @@
 """The text of every output file: report.html, and each table and figure on its own."""
 
+import re
 from base64 import b64encode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -35,6 +36,7 @@ def _page(contents: Contents, placed: dict[str, Table | Figure]) -> str:
     environment.tests["figure"] = lambda item: isinstance(item, Figure)
     environment.filters.update(
         counted=counted,
+        unbroken=lambda text: re.sub(" ([=<]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text),
         columns=lambda frame: show_columns(frame.head(MOST_ROWS_SHOWN)),
         place=lambda item: places[id(item)],
         # As images, figures cannot clash in their ids or styles, and cannot run scripts.
