@@ -12,7 +12,7 @@ from twochoice_analysis.criteria import information_criteria
 from twochoice_analysis.errors import InputError, suggestion
 from twochoice_analysis.inputs import check_contaminants, require_one_person
 from twochoice_analysis.likelihood import Window
-from twochoice_analysis.sequential.history import Columns, History, read_one_task
+from twochoice_analysis.sequential.history import Columns, History, read_history
 from twochoice_analysis.sequential.least_squares import LeastSquares
 from twochoice_analysis.sequential.maximum_likelihood import MaximumLikelihood
 from twochoice_analysis.sequential.models import MODELS, Model, Values, model_named
@@ -160,13 +160,13 @@ def _history(
 ) -> History:
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. {suggestion(method, METHODS)}")
-    history = read_one_task(trials, (), difficulty, window)
+    history = read_history(trials, (), difficulty, window).of_one_task()
     if method == "ml":
         require_one_person(history.trials)
         return history
     require_one_person(history.trials.drop(columns="participant"))
     by = ["p_alternation"] if "p_alternation" in history.trials.dropna(axis=1, how="all") else []
-    return read_one_task(trials, by, difficulty, window)
+    return read_history(trials, by, difficulty, window)
 
 
 def _standard_errors(information: np.ndarray, held: np.ndarray) -> np.ndarray:

@@ -39,6 +39,12 @@ class History:
     """The names of the difficulty levels."""
     window: Window | None
 
+    def of_one_task(self) -> Self:
+        if "task" in self.trials and len(tasks := self.trials["task"].unique()) > 1:
+            names = ", ".join(map(str, tasks))
+            raise InputError(f"These trials are from several tasks ({names}). Select one of them.")
+        return self
+
     def take(self, which: np.ndarray) -> Self:
         """These trials, which must be whole blocks."""
         arrays = {name: v[which] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
@@ -108,19 +114,6 @@ def read_history(
         levels=[levels[code] for code in informed],
         window=window,
     )
-
-
-def read_one_task(
-    trials: pd.DataFrame,
-    by: Columns = (),
-    difficulty: Columns | None = None,
-    window: Window | None = None,
-) -> History:
-    history = read_history(trials, by, difficulty, window)
-    if "task" in history.cells and "task" not in _listed(by):
-        tasks = ", ".join(map(str, history.cells["task"].unique()))
-        raise InputError(f"These trials are from several tasks ({tasks}). Select one of them.")
-    return history
 
 
 def _listed(columns: Columns) -> list[str]:

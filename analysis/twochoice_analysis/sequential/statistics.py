@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from twochoice_analysis.likelihood import Window
-from twochoice_analysis.sequential.history import read_one_task
+from twochoice_analysis.sequential.history import read_history
 from twochoice_analysis.sequential.measures import paper_means
 
 FEWEST_FOR_ANOVA = 3  # two participants cannot tell epsilon
@@ -32,7 +32,7 @@ def anovas(
     empty cell is left out of that test alone, and named in `left_out`.
     """
     factors = [by] if by else []
-    return anovas_of(paper_means(read_one_task(trials, factors, (), window)), factors)
+    return anovas_of(paper_means(read_history(trials, factors, (), window).of_one_task()), factors)
 
 
 def tradeoff(
@@ -40,7 +40,7 @@ def tradeoff(
 ) -> pd.Series:
     """The regression of correct RT on error RT, over the group's means for each sequence."""
     factors = [by] if by else []
-    means = paper_means(read_one_task(trials, factors, (), window))
+    means = paper_means(read_history(trials, factors, (), window).of_one_task())
     return regression(tradeoff_points(means, factors))
 
 

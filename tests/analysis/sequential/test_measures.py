@@ -67,38 +67,21 @@ def test_difficulty_is_not_mistaken_for_slowing():
     np.testing.assert_allclose(within["slowing"], 0, atol=1e-12)
 
 
-PARITY = {  # correct RT, correct trials and % errors by sequence; two kinds of slowing; errors used
-    "short": (
-        [481.7, 528.6, 533.5, 537.0],
-        [1503, 1376, 1370, 1413],
-        [4.9, 9.0, 9.5, 7.4],
-        56.5,
-        78.1,
-        374,
-    ),
-    "long": (
-        [474.3, 515.2, 516.9, 520.1],
-        [1398, 1386, 1418, 1467],
-        [6.4, 9.7, 7.6, 6.6],
-        3.1,
-        32.1,
-        345,
-    ),
-}
-
-
-@pytest.mark.parametrize("run", PARITY)
-def test_the_parity_figures(parity, run):
-    rt, n, errors, traditional, robust, pairs = PARITY[run]
-    table = sequential.effects(parity, by="rsi_condition").query("rsi_condition == @run")
-    cells = table.assign(wrong=table["n"] * table["error_rate"]).groupby("sequence", sort=False)
+def test_the_parity_figures(parity):
+    """The run with long intervals comes first, then the one with short."""
+    table = sequential.effects(parity, by="rsi_condition")
+    table["wrong"] = table["n"] * table["error_rate"]
+    cells = table.groupby(["rsi_condition", "sequence"], sort=False)
+    n, wrong = cells["n"].sum(), cells["wrong"].sum()
+    rt = [474.3, 515.2, 516.9, 520.1, 481.7, 528.6, 533.5, 537.0]
     np.testing.assert_allclose(1000 * cells["rt_correct"].mean(), rt, atol=0.05)
-    np.testing.assert_allclose(cells["n"].sum() - cells["wrong"].sum(), n)
-    np.testing.assert_allclose(100 * cells["wrong"].sum() / cells["n"].sum(), errors, atol=0.05)
-    slowing = sequential.post_error_slowing(parity[parity["block"] == run]).groupby("method")
-    means = 1000 * slowing["slowing"].mean()
-    np.testing.assert_allclose(means[["traditional", "robust"]], [traditional, robust], atol=0.05)
-    assert slowing["n"].sum()["robust"] == pairs
+    np.testing.assert_allclose(n - wrong, [1398, 1386, 1418, 1467, 1503, 1376, 1370, 1413])
+    np.testing.assert_allclose(100 * wrong / n, [6.4, 9.7, 7.6, 6.6, 4.9, 9, 9.5, 7.4], atol=0.05)
+
+    slowing = sequential.post_error_slowing(parity, by="block").groupby(["method", "block"])
+    means = 1000 * slowing["slowing"].mean()[["traditional", "robust"]]
+    np.testing.assert_allclose(means, [3.1, 56.5, 32.1, 78.1], atol=0.05)
+    assert list(slowing["n"].sum()["robust"]) == [345, 374]
 
 
 def test_cho_histories_come_back_in_their_order(shared_data):
