@@ -100,7 +100,7 @@ def test_adding_a_task_by_following_the_page(twochoice, tmp_path, booth):
     }
     follow(*examples("adding-a-task", "sh"), twochoice, tmp_path, env=os.environ | changed)
     trials = pd.concat(pd.read_table(log) for log in tmp_path.glob("trial-data/sub-*/**/*.tsv"))
-    assert set(trials.groupby("digit").size()) == {20} and trials["correct"].mean() > 0.8
+    assert set(trials.groupby("digit").size()) == {80} and trials["correct"].mean() > 0.8
     assert ((trials["digit"] % 2 == 1) == (trials["stimulus"] == "odd")).all()
 
     booth.env |= changed
@@ -109,6 +109,6 @@ def test_adding_a_task_by_following_the_page(twochoice, tmp_path, booth):
     robot.begin("fj")
     assert 40 < robot.answer(letter_height, lambda _: "j").seen < 80
     booth.xdotool("key", "Escape")
-    assert "1 of 80 trials" in finish(robot.process)
+    assert "1 of 320 trials" in finish(robot.process)
     resumed = booth.twochoice(*arguments, cwd=tmp_path)
-    assert "from trial 2 of 80" in resumed.stdout.readline() + resumed.stdout.readline()
+    assert "from trial 2 of 320" in resumed.stdout.readline() + resumed.stdout.readline()
