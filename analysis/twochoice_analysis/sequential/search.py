@@ -66,11 +66,10 @@ class Search(ABC):
         heat = [self.explore(model, start, self.heat) for start in self._starts(model)]
         leaders = sorted(heat, key=lambda point: point.value)[:FINALISTS]
         best = lowest(*(self.explore(model, point.p, 2 * self.heat) for point in leaders))
-        if "delta" not in model.without and not 0.05 < best.p.delta < 0.75:
-            # A short or a long memory may be an optimum of its own.
-            middling = best.p._replace(delta=0.5, k=min(best.p.k, best.p.z_max / 5))
-            best = lowest(best, self.explore(model, middling, 3 * self.heat))
-        return best.p
+        others = (
+            self.explore(model, p, 3 * self.heat) for p in starts.second_thoughts(best.p, model)
+        )
+        return lowest(best, *others).p
 
     def _starts(self, model: Model) -> list[Values]:
         if not model.nests:

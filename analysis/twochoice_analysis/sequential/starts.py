@@ -7,7 +7,7 @@ import pandas as pd
 
 from twochoice_analysis.sequential import states
 from twochoice_analysis.sequential.history import History
-from twochoice_analysis.sequential.models import Values
+from twochoice_analysis.sequential.models import Model, Values
 
 # z_down and z_up as shares of the threshold's range.
 FALLS, RISES = np.geomspace(0.002, 1, 15), (0.1, 0.2, 0.35, 0.6, 1.0)
@@ -66,6 +66,16 @@ def with_adjustment(history: History, p: Values) -> list[Values]:
             for fall, rise, delta in USUAL
         ),
     ]
+
+
+def second_thoughts(p: Values, model: Model) -> list[Values]:
+    """Where a better optimum than `p` is known to hide."""
+    if "k" not in model.without:
+        return [] if 0.05 < p.delta < 0.75 else [p._replace(delta=0.5, k=min(p.k, p.z_max / 5))]
+    # With no floor, a threshold that falls all the way can pass errors off as guesses.
+    if p.z_down > 0:
+        return [p._replace(z_down=2.5 * p.z_down, z_up=1.5 * p.z_up, z_max=1.2 * p.z_max)]
+    return []
 
 
 def _tamed(rt: np.ndarray) -> np.ndarray:
