@@ -151,9 +151,9 @@ def _choices(axis: Axes, frame: pd.DataFrame, levels: list[str], upright: bool =
             (places, line[column]) if upright else (line[column], places)
             for column in ("share_predicted", "share_observed")
         )
-        style = {"color": f"C{index}", "ms": 5, "lw": 1, "mfc": "none"}
-        axis.plot(*model, "-" if scale else "x", **style)
-        (keys[name],) = axis.plot(*data, MARKERS[index % len(MARKERS)], **style)
+        colour, marker = f"C{index}", MARKERS[index % len(MARKERS)]
+        axis.plot(*model, "-" if scale else "x", color=colour, ms=5, lw=1)
+        (keys[name],) = axis.plot(*data, marker, color=colour, ms=5, mfc="none")
     if 1 < len(keys) <= len(MARKERS):
         axis.legend(keys.values(), keys, fontsize="small", handletextpad=0)
     if upright:

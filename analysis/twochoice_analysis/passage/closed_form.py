@@ -13,9 +13,12 @@ from twochoice_analysis.passage.density import store
 
 SERIES_SWITCH = 0.1  # t / a^2; later, a difference of distribution functions loses digits
 EARLIEST_SURVIVAL = 0.004  # t / a^2; earlier, the large-time series needs over 40 terms
-LEAST_ST = 1e-5
+COMPLETE = 7.0  # t / a^2, by which all but 1e-15 of trials have ended
+LEAST_ST = 5e-5
+LEAST_SPEED = 1e-4
 NEGLIGIBLE = 30.0
 
+DENSITY, CUMULATIVE, SURVIVAL = range(3)
 Five = tuple[float, float, float, float, float]
 
 
@@ -34,21 +37,23 @@ def evaluate(
     cell: np.ndarray,
     upper: np.ndarray,
     rt: np.ndarray,
-    survival: bool,
+    quantity: int,
     out: np.ndarray,
 ) -> None:
-    """Stores the density at each time, or the chance of reaching that boundary later."""
+    """Stores the density at each time, or the chance of that response before or after it."""
     for trial in range(len(rt)):
         row = cell[trial]
         a, v, z, st = cells[row, A], cells[row, V], cells[row, Z], sqrt(cells[row, ST2])
         if upper[trial]:
             v, z = -v, a - z
         begin = rt[trial] - cells[row, TER] - st / 2
-        late = survival or begin > SERIES_SWITCH * a * a
+        survival, cumulative = quantity == SURVIVAL, quantity == CUMULATIVE
+        late = survival or (not cumulative and begin > SERIES_SWITCH * a * a)
+        begin = min(begin, COMPLETE * a * a) if cumulative else begin
         f = f_a = f_v = f_z = f_ter = ends = 0.0
         for sign, t in ((-1 / st, begin), (1 / st, begin + st)):
             if 0 < t < 1e100:
-                part = _modes(t, a, v, z, survival) if late else _images(t, a, v, z)
+                part = _modes(t, a, v, z, survival) if late else _images(t, a, v, z, cumulative)
                 f, f_a, f_v = f + sign * part[0], f_a + sign * part[1], f_v + sign * part[2]
                 f_z, f_ter, ends = f_z + sign * part[3], f_ter - sign * part[4], ends + part[4]
         f_st2 = (ends / 2 - f) / (2 * st * st)
@@ -56,22 +61,33 @@ def evaluate(
 
 
 @compiled
-def _images(t: float, a: float, v: float, z: float) -> Five:
-    """The distribution function (Gondan, Blurton & Kesselmeier, 2014); by a, v, z and t."""
+def _images(time: float, a: float, v: float, z: float, integrated: bool) -> Five:
+    """The distribution function, or its integral from zero; then by a, v, z and time.
+
+    Each image of the start adds an inverse Gaussian, with alternating signs.
+    """
     f = f_a = f_v = f_z = f_t = 0.0
-    speed, root = abs(v), sqrt(2 * t)
+    t, speed = min(time, COMPLETE * a * a), max(abs(v), LEAST_SPEED if integrated else 0.0)
+    root = sqrt(2 * t)
     sign, crossings, distance = 1.0, 0, z
     while distance * distance - z * z < 2 * t * NEGLIGIBLE:
         growth = exp(min(speed * distance, 300.0))
         direct = erfc((distance - speed * t) / root) / growth / 2
         mirrored = erfc((distance + speed * t) / root) * growth / 2
-        peak = exp(-v * v * t / 2 - distance * distance / (2 * t)) / (root * sqrt(pi))
-        slope = -speed * (direct - mirrored) - 2 * peak
-        f += sign * (direct + mirrored)
-        f_a += sign * crossings * slope
-        f_v -= sign * distance * (direct - mirrored)
-        f_z += slope
-        f_t += sign * distance * peak / t
+        peak = exp(-speed * speed * t / 2 - distance * distance / (2 * t)) / (root * sqrt(pi))
+        both, excess = direct + mirrored, direct - mirrored
+        value, by_time = both, distance * peak / t
+        by_distance, by_speed = -speed * excess - 2 * peak, -distance * excess
+        if integrated:
+            journey = distance / speed
+            value, by_time = time * both - journey * excess, both
+            by_distance = time * by_distance - excess / speed + distance * both
+            by_speed = time * by_speed + journey * (excess / speed + distance * both - 2 * t * peak)
+        f += sign * value
+        f_a += sign * crossings * by_distance
+        f_v += sign * by_speed
+        f_z += by_distance
+        f_t += sign * by_time
         crossings += 2 if sign > 0 else 0
         sign = -sign
         distance = crossings * a + sign * z

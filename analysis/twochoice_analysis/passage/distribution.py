@@ -33,15 +33,18 @@ class Responses:
         if not cells[:, ST2].any():
             at_instants(cells, self.cell, self.upper, self.rt, out)
         elif closed_form.applies(cells):
-            closed_form.evaluate(cells, self.cell, self.upper, self.rt, False, out)
+            closed_form.evaluate(cells, self.cell, self.upper, self.rt, closed_form.DENSITY, out)
         else:
             spans.evaluate(cells, self._by_curve, False, 0.0, empty_panels(), out)
         return out
 
     def cumulative(self, cells: np.ndarray, since: float = 0.0) -> np.ndarray:
-        """Panels before `since` are skipped, which leaves later differences as they are."""
+        """What comes before `since` may be left out, which changes no later difference."""
         cells, out = self._prepare(cells)
-        spans.evaluate(cells, self._by_curve, True, float(since), empty_panels(), out)
+        if closed_form.applies(cells):
+            closed_form.evaluate(cells, self.cell, self.upper, self.rt, closed_form.CUMULATIVE, out)
+        else:
+            spans.evaluate(cells, self._by_curve, True, float(since), empty_panels(), out)
         return out
 
     def survival(self, cells: np.ndarray) -> np.ndarray:
@@ -49,7 +52,7 @@ class Responses:
         cells, out = self._prepare(cells)
         soonest = self.rt.min()
         if closed_form.survival_applies(cells, soonest):
-            closed_form.evaluate(cells, self.cell, self.upper, self.rt, True, out)
+            closed_form.evaluate(cells, self.cell, self.upper, self.rt, closed_form.SURVIVAL, out)
             return out
         times = np.append(np.full(len(out), np.inf), self.rt)
         both = Responses(np.tile(self.cell, 2), np.tile(self.upper, 2), times)

@@ -63,6 +63,14 @@ def test_samples_have_the_textbook_mean_and_repeat_with_their_seed():
     assert trials.head(5).equals(diffusion.sample(5, a=2, v=1, z=1, ter=0.3, seed=1))
 
 
+@pytest.mark.parametrize("v", [0, 1e-9, -1e-5])
+def test_a_drift_near_zero(v):
+    parameters = PLAIN | {"v": v, "eta": 0, "sz": 0, "st": 0.1}
+    for rt in (0.27, 0.5, 30):
+        exact = first_passage.cdf(rt, True, **parameters)
+        assert diffusion.cdf(rt, True, **parameters) == pytest.approx(exact, abs=1e-8)
+
+
 def test_noise_only_sets_the_unit():
     tenths = {"a": 0.12, "v": 0.1, "z": 0.05, "ter": 0.3, "eta": 0.1, "sz": 0.02, "s": 0.1}
     assert diffusion.pdf(0.5, True, **tenths) == pytest.approx(
