@@ -2,5 +2,6 @@
 
 from numba import njit
 
-# Sums may be reordered and fused, but infinities and NaN keep their meaning.
-compiled = njit(cache=True, error_model="numpy", fastmath={"contract", "reassoc", "arcp", "nsz"})
+# No fastmath: with it, code just compiled and code from the cache round differently, so results
+# would depend on which process made them.
+compiled = njit(cache=True, error_model="numpy")

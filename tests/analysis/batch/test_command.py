@@ -29,7 +29,9 @@ def study(tmp_path_factory, twochoice):
     copy = messy / "booth 2" / resaved.with_suffix(".csv").name
     copy.parent.mkdir()
     pd.read_csv(resaved, sep="\t").to_csv(copy, sep=";", decimal=",", index=False)
-    return data, messy, twochoice("analyse", messy, "--jobs", 1)
+    with pytest.MonkeyPatch.context() as patch:  # compiles afresh, as a user's first run does
+        patch.setenv("NUMBA_CACHE_DIR", str(tmp_path_factory.mktemp("numba")))
+        return data, messy, twochoice("analyse", messy, "--jobs", 1)
 
 
 def test_both_models_are_fitted_and_the_damaged_log_is_named(study):
