@@ -62,7 +62,7 @@ def test_a_model_of_your_own(folder, twochoice):
     (folder / "careful.yaml").write_text(*blocks("diffusion-model.md", "yaml"))
     twochoice(*commands("diffusion-model.md")[0], cwd=folder)
     (ranking,) = folder.glob("careful/numerosity*/diffusion/ranking.tsv")
-    assert pd.read_csv(ranking, sep="\t")["free"].tolist() == [16, 17]
+    assert sorted(pd.read_csv(ranking, sep="\t")["free"]) == [16, 17]
 
 
 def test_planning(tmp_path, twochoice):
@@ -77,7 +77,7 @@ def test_adding_a_model(folder, monkeypatch):
     monkeypatch.setitem(fitting.FAMILIES, "ez", "ez")
     analyse_study(folder / "data", folder / "ez", Options(["ez"]), workers=Workers(1))
     estimates = pd.read_csv(folder / "ez/motion/ez/estimates.tsv", sep="\t")
-    assert estimates["ter"].between(0.2, 0.5).tolist() == [True] * 4
+    assert estimates["ter"].between(0.2, 0.5).tolist() == [True] * 12
 
 
 def test_every_model_key_is_described():

@@ -95,19 +95,6 @@ def biases(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def model_comparison(frame: pd.DataFrame) -> Figure:
-    import seaborn as sns
-
-    figure = Figure(figsize=(7, 1.1 + 0.4 * frame["model"].nunique()), layout="constrained")
-    axis, models = figure.subplots(), list(frame["model"].unique())
-    spread = frame["participant"].rank(method="dense") / (frame["participant"].nunique() + 1)
-    rows = frame["model"].map(models.index) + 0.6 * (spread - 0.5)
-    sns.scatterplot(x=frame["excess_bic"], y=rows, alpha=0.7, s=22, ax=axis)
-    axis.set_yticks(range(len(models)), models)
-    axis.set(xlabel="BIC above the participant's best", ylabel="", ylim=(len(models) - 0.5, -0.5))
-    return figure
-
-
 def participant(frame: pd.DataFrame) -> Figure:
     """Kept plain, as a study may need hundreds."""
     figure = Figure(figsize=(7.5, 2.7))

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from twochoice_analysis.diffusion.group import LEVEL, t_test
+from twochoice_analysis.diffusion.group import LEVEL
 from twochoice_analysis.diffusion.settings import EXPERIMENT_1, EXPERIMENT_2, Settings
-from twochoice_analysis.report.formatting import counted, named
+from twochoice_analysis.ranking import best_model
+from twochoice_analysis.report.formatting import counted, named, p_is
+from twochoice_analysis.statistics import t_test
 
 H1 = "Hypothesis 1, that frequency and payoff bias a decision in the same way,"
 H2 = "Hypothesis 2, that frequency moves the starting point and the cutoff the drift criterion,"
@@ -40,11 +42,11 @@ class Evidence:
 
 
 def findings(evidence: Evidence) -> list[str]:
-    names = {model.name for model in evidence.settings.models}
+    descriptions = {model.name: model.description for model in evidence.settings.models}
+    names, said = set(descriptions), best_model(evidence.ranking, "diffusion model", descriptions)
     manipulations = list(evidence.shifts["manipulation"].unique())
     if names >= set(EXPERIMENT_1) and len(manipulations) == 1:
-        return [*_one_manipulation(evidence, manipulations[0]), *_best_model(evidence)]
-    said = _best_model(evidence)
+        return _one_manipulation(evidence, manipulations[0]) + said
     if names >= set(EXPERIMENT_2) and manipulations:
         return said + _four_manipulations(evidence)
     return said + [
@@ -75,24 +77,8 @@ def frequency_against_payoff(frequency: pd.Series, payoff: pd.Series) -> str:
     return (
         f"{H1} is {'contradicted' if p < LEVEL else 'not contradicted'}. Frequency moved the "
         f"starting point by {frequency.mean():.1%} of the boundary separation, and payoff by "
-        f"{payoff.mean():.1%} (Welch's t test between the two tasks, {_p_is(p)})."
+        f"{payoff.mean():.1%} (Welch's t test between the two tasks, {p_is(p)})."
     )
-
-
-def _best_model(evidence: Evidence) -> list[str]:
-    ranked = evidence.ranking.sort_values("excess_bic", kind="stable")
-    if len(ranked) < 2:
-        return []
-    best, second = ranked.iloc[0], ranked.iloc[1]
-    about = next(m.description for m in evidence.settings.models if m.name == best["model"])
-    by_aic = ranked.sort_values("excess_aic")["model"].iloc[0]
-    people = counted(ranked["best_by_bic"].sum(), "participant")
-    return [
-        f"The best diffusion model by BIC is {best['model']}{f' (“{about}”)' if about else ''}: "
-        f"it wins for {best['best_by_bic']} of {people}, and leads {second['model']} by "
-        f"{second['excess_bic']:,.0f} summed over them. "
-        + ("AIC agrees." if by_aic == best["model"] else f"AIC prefers {by_aic}.")
-    ]
 
 
 def _one_manipulation(evidence: Evidence, manipulation: str) -> list[str]:
@@ -156,9 +142,5 @@ def _shift(test: dict[str, float], measure: str) -> str:
     text = mean + (" of the boundary separation" if measure == "start" else "")
     if pd.notna(test["p"]):
         t = f"t({test['n'] - 1}) = {test['t']:.2f}"
-        text += f" (95% CI {low} to {high}; {t}, {_p_is(test['p'])})"
+        text += f" (95% CI {low} to {high}; {t}, {p_is(test['p'])})"
     return text.replace("-", "−")
-
-
-def _p_is(p: float) -> str:
-    return "p < .001" if p < 0.001 else "p = " + f"{p:.3f}".removeprefix("0")

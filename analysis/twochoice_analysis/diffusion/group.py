@@ -5,23 +5,13 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, stdtr, stdtrit
+from scipy.special import chdtrc
 
 from twochoice_analysis.diffusion.data import order
+from twochoice_analysis.statistics import T_TEST, t_test
 
 LEVEL = 0.01  # of every test, as in Leite & Ratcliff
 MOST_DRIFTS_PAIRED = 4
-T_TEST = ("n", "mean", "ci_low", "ci_high", "t", "p")
-
-
-def t_test(differences: pd.Series) -> dict[str, float]:
-    """The mean with its 95% interval, and the two-sided test that it is zero."""
-    values = differences.dropna().to_numpy(float)
-    n, mean = len(values), values.mean() if len(values) else np.nan
-    error = values.std(ddof=1) / n**0.5 if n > 1 and np.ptp(values) > 1e-12 else np.nan
-    reach, t = stdtrit(n - 1, 0.975) * error, mean / error
-    result = n, mean, mean - reach, mean + reach, t, 2 * stdtr(n - 1, -abs(t))
-    return dict(zip(T_TEST, result, strict=True))
 
 
 def trusted(table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
@@ -84,20 +74,6 @@ def shift_tests(shifts: pd.DataFrame) -> pd.DataFrame:
         if table[measure].abs().max() > 1e-12  # else the model holds it still
     ]
     return pd.DataFrame(rows, columns=["manipulation", "shift_in", *T_TEST])
-
-
-def ranking(scores: pd.DataFrame) -> pd.DataFrame:
-    """Each criterion summed over participants, less the best sum, and how many it picks."""
-    table = scores.groupby("model", sort=False)[["free"]].max()
-    for criterion in ("aic", "bic"):
-        wide = scores.pivot(index="participant", columns="model", values=criterion)
-        table[f"excess_{criterion}"] = wide.sum() - wide.sum().min()
-        table[f"best_by_{criterion}"] = wide.idxmin(axis=1).value_counts()
-    table["poor_fits"] = (
-        scores["verdict"].isin(["poor", "degenerate"]).groupby(scores["model"]).sum()
-    )
-    counts = dict.fromkeys(["best_by_aic", "best_by_bic"], int)
-    return table.fillna(0).astype(counts).reset_index()
 
 
 def pooled_tests(tests: pd.DataFrame) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from twochoice_analysis.diffusion.findings import (
 from twochoice_analysis.diffusion.methods import methods
 from twochoice_analysis.diffusion.participant import split_columns
 from twochoice_analysis.diffusion.settings import Settings, measuring_model
+from twochoice_analysis.ranking import rank, table_and_figure
 from twochoice_analysis.report.formatting import named
 
 MOST_PAIRS_SHOWN = 8
@@ -28,8 +29,8 @@ GLOSSARY = (
 
 def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
     scores = tables["scores"]
-    ranking = group.ranking(scores)
-    best = ranking.loc[ranking["excess_bic"].idxmin(), "model"]
+    ranking = rank(scores, ("aic", "bic"), scores["verdict"].isin(["poor", "degenerate"]))
+    best = ranking["model"][0]
     measuring = measuring_model(settings) or best
     lone = cohort.trials["manipulation"].unique() if "manipulation" in cohort.trials else []
     only = lone[0] if len(lone) == 1 else "sequence" if settings.markov else "bias"
@@ -82,7 +83,7 @@ def _cautions(tables: Tables, best: str, measuring: str) -> list[str]:
 def relate(chapters: Sequence[Chapter]) -> None:
     """Settles the first hypothesis where one chapter is of frequency and one of payoff."""
     open_ = [chapter for chapter in chapters if H1_OPEN in chapter.findings]
-    frames = [i.frame for c in open_ for i in c.group if i.name == "participant_shifts"]
+    frames = [i.frame for c in open_ for i in c.group if i.name == "participant-shifts"]
     starts = {frame["manipulation"].iloc[0]: frame["start"] for frame in frames if len(frame) > 1}
     if len(frames) == len(starts) == 2:
         verdict = frequency_against_payoff(starts["frequency"], starts["payoff"])
@@ -116,11 +117,11 @@ def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | F
         caption = (
             f"Paired t tests of the estimates in model {model}, with Holm's correction beside p."
         )
-        items.append(Table("paired_tests", caption, paired, shown=len(paired) <= MOST_PAIRS_SHOWN))
+        items.append(Table("paired-tests", caption, paired, shown=len(paired) <= MOST_PAIRS_SHOWN))
     return [
         *items,
-        Table("group_means", "Every model's mean estimates.", means, shown=False),
-        Table("participant_shifts", "Each participant's shifts.", evidence.shifts, shown=False),
+        Table("group-means", "Every model's mean estimates.", means, shown=False),
+        Table("participant-shifts", "Each participant's shifts.", evidence.shifts, shown=False),
     ]
 
 
@@ -133,7 +134,7 @@ def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
         by += f" (the first {figures.MOST_PANELS})"
     return [
         Figure(
-            "quantile_probability",
+            "quantile-probability",
             f"The .1, .3, .5, .7 and .9 RT quantiles of each response against its proportion{by}. "
             f"Circles: data. Crosses: model {model}. Both are means over participants. Errors "
             "lie to the left; rare responses have no circles.",
@@ -141,7 +142,7 @@ def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
             figures.quantile_probability,
         ),
         Figure(
-            "choice_curves",
+            "choice-curves",
             f"Choices by {levels or 'level'}. Open symbols: data. Lines or crosses: model {model}.",
             figures.upper_shares(quantiles),
             figures.choice_curves,
@@ -157,32 +158,15 @@ def _fit(tables: Tables, model: str, settings: Settings) -> list[Figure]:
 
 def _comparisons(tables: Tables, evidence: Evidence) -> list[Table | Figure]:
     scores = tables["scores"]
-    items: list[Table | Figure] = []
-    if len(evidence.ranking) > 1:
-        excess = scores["bic"] - scores.groupby("participant")["bic"].transform("min")
-        points = scores[["participant", "model"]].assign(excess_bic=excess)
-        caption = (
-            "How far each model's summed AIC and BIC lie above the best model's, and for how many "
-            "participants it is the best. "
-            "The proportion of contaminants, where estimated, counts as a free parameter."
-        )
-        items += [
-            Table("ranking", caption, evidence.ranking),
-            Figure(
-                "bic",
-                "How far each model trails, for each participant.",
-                points,
-                figures.model_comparison,
-            ),
-        ]
+    items = table_and_figure(evidence.ranking, scores)
     if len(evidence.nested):
         caption = (
             f"Nested tests: how many participants reject the smaller model at the {group.LEVEL:.0%}"
             " level, and their p-values combined by Fisher's method."
         )
         items += [
-            Table("nested_summary", caption, evidence.nested),
-            Table("nested_tests", "Each participant's nested tests.", tables["tests"], shown=False),
+            Table("nested-summary", caption, evidence.nested),
+            Table("nested-tests", "Each participant's nested tests.", tables["tests"], shown=False),
         ]
     return [*items, Table("scores", "Each fit's objective and goodness.", scores, shown=False)]
 
@@ -204,7 +188,7 @@ def _participants(tables: Tables, best: str, measuring: str) -> dict[str, list[T
             _of(tables["parameters"], measuring),
         ),
         ("scores", "Each model's fit.", tables["scores"][["participant", *columns]]),
-        ("nested_tests", "Nested tests.", tests),
+        ("nested-tests", "Nested tests.", tests),
     ]
     people: dict[str, list[Table | Figure]] = {}
     for name, caption, table in parts:

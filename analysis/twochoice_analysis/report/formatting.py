@@ -13,7 +13,8 @@ BLANK = "–"
 DIGITS = 3
 MOST_DECIMALS = 4
 MOST_NAMED = 8
-CRITERIA = ("aic", "aicc", "bic", "likelihood")
+# Differences in the criteria matter however large they are, and test statistics get quoted.
+FIXED_DECIMALS = {"aic": 1, "aicc": 1, "bic": 1, "likelihood": 1, "statistic": 2, "t": 2, "F": 2}
 ESTIMATES = ("estimate", "mean", "median", "se", "sd", "ci_low", "ci_high")
 UNITS = ("s", "ms", "percent")
 CAPITALS = {"rt", "se", "sd", "aic", "bic", "ci", "rsi", "gg", "pes"}
@@ -39,6 +40,11 @@ def named(names: Sequence[str]) -> str:
     if len(names) > MOST_NAMED:
         names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} others"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def p_is(value: float) -> str:
+    shown = _show_p(value)
+    return f"p {shown}" if shown.startswith("<") else f"p = {shown}"
 
 
 def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:
@@ -72,8 +78,8 @@ def _show_column(name: str, column: pd.Series, decimals: int) -> ShownColumn:
     elif "p" in (words[0], words[-1]) and name != "p_alternation":
         cells = [_show_p(value) for value in column.astype(float)]
     else:
-        if words[-1] in CRITERIA and column.dtype.kind == "f":
-            decimals = 1  # their differences matter, however large they are
+        if column.dtype.kind == "f":
+            decimals = FIXED_DECIMALS.get(words[-1], decimals)
         cells = [_show_number(value, decimals) for value in column.astype(float)]
     if len(words) > 1 and words[-1] in UNITS:
         words[-1] = f"({words[-1].replace('percent', '%')})"

@@ -4,6 +4,7 @@ import pandas as pd
 
 from twochoice_analysis.chapter import Figure, Table
 from twochoice_analysis.sequential import figures, statistics
+from twochoice_analysis.statistics import t_test
 
 BARS = "Points are means of participants' means, and bars their standard errors."
 
@@ -67,7 +68,7 @@ def group_slowing(slowing: pd.DataFrame) -> pd.DataFrame:
     people = statistics.pooled(slowing, ["source", "label", "participant"])
     groups = (1000 * people["mean"]).groupby([people["source"], people["label"]], sort=False)
     return pd.DataFrame(
-        {"source": source, "measure": measure, **statistics.t_test(values)}
+        {"source": source, "measure": measure, **t_test(values)}
         for (source, measure), values in groups
     )
 
@@ -78,7 +79,7 @@ def slowing_table(slowing: pd.DataFrame) -> Table:
         "How much slower a correct answer is after an error than after a correct answer "
         "(traditional), than just before that error (robust), and than after a correct answer as "
         "fast as the error (matched), with 95% intervals. n counts participants.",
-        slowing.rename(columns={"mean": "mean_ms", "low": "from_ms", "high": "to_ms"}),
+        slowing.rename(columns={name: f"{name}_ms" for name in ("mean", "ci_low", "ci_high")}),
     )
 
 

@@ -70,16 +70,6 @@ def tradeoff(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def comparison(frame: pd.DataFrame) -> Figure:
-    import seaborn as sns
-
-    figure = Figure((WIDTH, 2.8), layout="constrained")
-    axis = figure.subplots()
-    sns.stripplot(frame, x="bic_above_best", y="model", jitter=False, alpha=0.5, size=7, ax=axis)
-    axis.set(xlabel="BIC above the participant's best model", ylabel="")
-    return figure
-
-
 def participant(frame: pd.DataFrame) -> Figure:
     """The fitted state over one block, and the RT distribution against the model's."""
     figure = Figure((WIDTH, 2.6))

@@ -2,12 +2,11 @@
 
 import pandas as pd
 
-from twochoice_analysis.report.formatting import counted, named
+from twochoice_analysis.report.formatting import counted, named, p_is
 from twochoice_analysis.sequential import statistics
-from twochoice_analysis.sequential.models import MODELS
+from twochoice_analysis.statistics import t_test
 
 LEVEL = 0.05
-CLEAR_BIC = 10
 SWAP = str.maketrans("RA", "AR")
 
 
@@ -15,10 +14,10 @@ def expectedness(means: pd.DataFrame, confounded: bool) -> list[str]:
     times = statistics.by_expectedness(means)
     times = 1000 * times.pivot(index="participant", columns=["correctness", "expectedness"])["mean"]
     correct, error = (
-        statistics.t_test(times[kind, "unexpected"] - times[kind, "expected"])
+        t_test(times[kind, "unexpected"] - times[kind, "expected"])
         for kind in ("rt_correct", "rt_error")
     )
-    as_in_paper = correct["low"] > 0 > error["high"] and not confounded
+    as_in_paper = correct["ci_low"] > 0 > error["ci_high"] and not confounded
     return [
         "When the stimulus broke a pattern of repeating or alternating, rather than keeping to it, "
         f"correct answers were {_difference(correct)}, and errors were {_difference(error)}."
@@ -36,7 +35,7 @@ def conditions(means: pd.DataFrame, anovas: pd.DataFrame) -> list[str]:
     return [
         f"The effect of the sequence on RT {verb} between "
         f"{named(list(means['condition'].unique()))} (F({row['df1'] * row['epsilon']:.2f}, "
-        f"{row['df2'] * row['epsilon']:.2f}) = {row['F']:.2f}, {_p(row['p'])})."
+        f"{row['df2'] * row['epsilon']:.2f}) = {row['F']:.2f}, {p_is(row['p'])})."
     ]
 
 
@@ -69,7 +68,7 @@ def tradeoff(means: pd.DataFrame) -> list[str]:
         )
         opening = f"Sequences with faster errors had {kind} sequential RT tradeoff"
     slope = f"{line['slope']:.2f}".replace("-", "−")
-    return [f"{opening} (slope {slope}, R² = {line['r2']:.2f}, {_p(line['p'])})."]
+    return [f"{opening} (slope {slope}, R² = {line['r2']:.2f}, {p_is(line['p'])})."]
 
 
 def post_error(slowing: pd.DataFrame) -> list[str]:
@@ -78,32 +77,16 @@ def post_error(slowing: pd.DataFrame) -> list[str]:
         return []
     parts = [
         f"{row.measure} {row.mean:+.0f} ms".replace("-", "−")
-        + (f", {_p(row.p)}" if pd.notna(row.p) else "")
+        + (f", {p_is(row.p)}" if pd.notna(row.p) else "")
         for row in slowing.itertuples()
     ]
-    clear, opening = (slowing["low"] > 0).sum(), "There was no clear post-error slowing"
+    clear, opening = (slowing["ci_low"] > 0).sum(), "There was no clear post-error slowing"
     if slowing["p"].isna().all():
         opening = "Post-error slowing could be measured but not tested"
     elif clear:
         scope = "every measure" if clear == len(slowing) else counted(clear, "measure")
         opening = f"Answers slowed after an error, by {scope}"
     return [f"{opening} ({'; '.join(parts)})."]
-
-
-def best_model(ranking: pd.DataFrame) -> list[str]:
-    if len(ranking) < 2:
-        return []
-    best, second, people = ranking.iloc[0], ranking.iloc[1], ranking["best_by_bic"].sum()
-    lead = f"leads {second['model']} by {second['excess_bic']:,.1f}"
-    if people > 1:
-        lead = f"wins for {best['best_by_bic']} of {people} participants, and {lead} in their sum"
-    weak = ", which is not decisive" if second["excess_bic"] < CLEAR_BIC else ""
-    by_aic = ranking.sort_values("excess_aic")["model"].iloc[0]
-    return [
-        f"The best model of trial-to-trial change by BIC is {best['model']} "
-        f"({MODELS[best['model']].description}): it {lead}{weak}. "
-        + ("AIC agrees." if by_aic == best["model"] else f"AIC prefers {by_aic}.")
-    ]
 
 
 def fit_quality(scores: pd.DataFrame) -> str:
@@ -153,7 +136,7 @@ def _people(rows: pd.DataFrame) -> str:
     return f"participant{'s' * (len(rows) > 1)} {named(list(rows['participant']))}"
 
 
-def _difference(test: pd.Series) -> str:
+def _difference(test: dict[str, float]) -> str:
     """From a t-test of a difference in milliseconds."""
     if not test["n"]:
         return "too few to compare"
@@ -161,8 +144,4 @@ def _difference(test: pd.Series) -> str:
     if pd.isna(test["p"]):
         return f"{size} (untested)"
     doubt = "" if test["p"] < LEVEL else "not significant: "
-    return f"{size} ({doubt}t({test['n'] - 1:.0f}) = {abs(test['t']):.2f}, {_p(test['p'])})"
-
-
-def _p(value: float) -> str:
-    return "p < .001" if value < 0.001 else f"p = {value:.3f}".replace("0.", ".", 1)
+    return f"{size} ({doubt}t({test['n'] - 1:.0f}) = {abs(test['t']):.2f}, {p_is(test['p'])})"

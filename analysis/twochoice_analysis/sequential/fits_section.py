@@ -3,13 +3,12 @@
 import pandas as pd
 
 from twochoice_analysis.chapter import Figure, Table
+from twochoice_analysis.ranking import table_and_figure
 from twochoice_analysis.sequential import figures, statistics
 from twochoice_analysis.sequential.effects_section import BARS, group_means
 from twochoice_analysis.sequential.fitting import fit_models
 from twochoice_analysis.sequential.models import MEANINGS
 from twochoice_analysis.sequential.settings import Settings
-
-CRITERIA = ["aic", "aicc", "bic"]
 
 
 def parameter_table(parameters: pd.DataFrame, model: str) -> Table:
@@ -35,33 +34,12 @@ def group_fit(trials: pd.DataFrame, settings: Settings) -> Table:
     return Table("group-fit", caption, fit.parameters.drop(columns="se"))
 
 
-def rank(scores: pd.DataFrame) -> pd.DataFrame:
-    above = scores[CRITERIA] - scores.groupby("participant")[CRITERIA].transform("min")
-    totals = above.groupby(scores["model"]).sum(min_count=1)
-    wins = (above == 0).groupby(scores["model"]).sum()
-    table = (totals - totals.min()).add_prefix("excess_").join(wins.add_prefix("best_by_"))
-    table["poor_fits"] = scores.groupby("model")["poor"].sum()
-    return table.sort_values("excess_bic").reset_index()
-
-
 def comparisons(
     ranking: pd.DataFrame, scores: pd.DataFrame, means: pd.DataFrame
 ) -> list[Table | Figure]:
-    above = scores["bic"] - scores.groupby("participant")["bic"].transform("min")
     pooled = statistics.pooled(means, ["source", "measure", "label", "participant"])
     return [
-        Table(
-            "ranking",
-            "Each criterion summed over participants, above that of the best model, and the "
-            "number of participants for whom a model is best, or fits poorly.",
-            ranking,
-        ),
-        Figure(
-            "comparison",
-            "A point for each participant and model. A difference of 10 is strong evidence.",
-            scores[["participant", "model"]].assign(bic_above_best=above),
-            figures.comparison,
-        ),
+        *table_and_figure(ranking, scores),
         Figure(
             "rivals",
             f"The data beside every model, over all conditions (Goldfarb et al.'s Figures 2, "

@@ -105,17 +105,6 @@ def across_participants(means: pd.DataFrame, keys: Sequence[str]) -> pd.DataFram
     return groups.agg(mean="mean", se="sem", participants="count").reset_index()
 
 
-def t_test(values: pd.Series) -> pd.Series:
-    """The mean of participants' values with its 95% interval, and the test that it is zero."""
-    from scipy.stats import ttest_1samp
-
-    values, tested = values.dropna(), [np.nan] * 4
-    if values.nunique() > 1:
-        test = ttest_1samp(values, 0)
-        tested = [*test.confidence_interval(), test.statistic, test.pvalue]
-    return pd.Series([len(values), values.mean(), *tested], ["n", "mean", "low", "high", "t", "p"])
-
-
 def tradeoff_points(means: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     measures = ["rt_correct", "rt_error", "error_rate"]
     chosen = means[means["measure"].isin(measures)]

@@ -2,13 +2,16 @@
 
 from twochoice_analysis.chapter import Chapter, Table, Tables
 from twochoice_analysis.cohort import Cohort
+from twochoice_analysis.ranking import best_model, rank
 from twochoice_analysis.sequential import effects_section, findings, fits_section, statistics
 from twochoice_analysis.sequential.history import STRETCH
 from twochoice_analysis.sequential.methods import methods
+from twochoice_analysis.sequential.models import MODELS
 from twochoice_analysis.sequential.participant import DATA
 from twochoice_analysis.sequential.settings import ALTERNATION, Settings
 
 UNEVEN = 0.12
+DESCRIPTIONS = {name: model.description for name, model in MODELS.items()}
 SAVED = {
     "parameters": "Every participant's estimates under every model.",
     "scores": "Every fit's likelihood, criteria and misfit.",
@@ -23,7 +26,7 @@ def chapter_of(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
     observed = means[means["source"] == DATA]
     anovas = statistics.anovas_of(observed, ["condition"])
     slowing = effects_section.group_slowing(tables["slowing"])
-    ranking = fits_section.rank(scores)
+    ranking = rank(scores, ("aic", "aicc", "bic"), scores["poor"])
     parameters = tables["parameters"][tables["parameters"]["model"] == model]
     own_scores = scores[scores["model"] == model]
     levels = parameters["condition"][parameters["parameter"] == "snr"].nunique()
@@ -37,7 +40,7 @@ def chapter_of(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
         *findings.mirror(observed),
         *findings.tradeoff(observed),
         *findings.post_error(slowing[slowing["source"] == DATA]),
-        *findings.best_model(ranking),
+        *best_model(ranking, "model of trial-to-trial change", DESCRIPTIONS),
         findings.fit_quality(own_scores),
     ]
     chapter.cautions = [

@@ -7,8 +7,7 @@ import typer
 
 from twochoice_lab.commands.shared import console
 
-STUDIES = {"motion": 1, "numerosity-frequency": 3}  # and their sessions
-PARTICIPANTS = 4
+STUDIES = {"motion": (12, 1), "numerosity-frequency": (4, 3)}  # participants and sessions
 
 
 def demo(
@@ -19,9 +18,9 @@ def demo(
     from twochoice_lab.config import SHIPPED_CONFIGS, load_experiment
     from twochoice_lab.simulation.study import draw_participants, simulate_study
 
-    for name, sessions in STUDIES.items():
-        console.print(f"Simulating {PARTICIPANTS} participants in {name}")
+    for name, (participants, sessions) in STUDIES.items():
+        console.print(f"Simulating {participants} participants in {name}")
         experiment = load_experiment(SHIPPED_CONFIGS / f"{name}.yaml")
-        simulate_study(experiment, draw_participants(experiment, PARTICIPANTS), out, sessions)
+        simulate_study(experiment, draw_participants(experiment, participants), out, sessions)
     console.print("Fitting the models. The first run compiles them, and later ones are quicker.")
     console.print(f"Report: {analyse_study(out).resolve()}")

@@ -88,7 +88,7 @@ def test_every_figure_draws():
     items = chapter.group + chapter.comparisons + chapter.participants["sim0"]
     drawn = {i.name: render(i.draw, i.frame).svg for i in items if isinstance(i, Figure)}
     assert len(drawn) == 6
-    assert "cutoff-frequency, bias high" in drawn["quantile_probability"]
+    assert "cutoff-frequency, bias high" in drawn["quantile-probability"]
 
 
 def test_markov_tasks_are_fitted_only_when_asked_and_show_a_primed_start():
