@@ -19,6 +19,7 @@ BIDS_VERSION = "1.10.0"
 LONGEST_LABEL = 60  # keeps paths within Windows' 260 characters
 MOST_SIDECAR_BYTES = 5_000_000
 LOG_SUFFIXES = (".tsv", ".txt", ".csv", ".xlsx")  # as written, then as spreadsheets save it
+PILOT_FOLDER = Path("sourcedata", "pilot")
 LEFT_OUT = ("sourcedata", "derivatives", "__macosx", "$recycle.bin", "system volume information")
 
 # Searched for, not matched: copies get names such as "Copy of ..." and "..._events (1).tsv".
@@ -103,6 +104,14 @@ def find_files(root: Path) -> Iterator[Path]:
         seen.add(real)
         folders[:] = sorted(f for f in folders if f[0] != "." and f.lower() not in LEFT_OUT)
         yield from (Path(folder, file) for file in sorted(files) if file[0] not in ".~")
+
+
+def no_logs(root: Path) -> InputError:
+    """The error for a folder in which no log was found, with the likeliest way on."""
+    fix = "For another program's files, use `twochoice import` first."
+    if (root / PILOT_FOLDER).is_dir():
+        fix = f"For the pilot runs, give {root / PILOT_FOLDER} instead."
+    return InputError(f"{root}: holds no twochoice logs, outside sourcedata and derivatives. {fix}")
 
 
 def find_logs(root: Path) -> list[tuple[RunName, Path]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from twochoice_analysis.dataset import LOG_SUFFIXES, LONGEST_LABEL, RunName, find_files
+from twochoice_analysis.dataset import LOG_SUFFIXES, LONGEST_LABEL, RunName, find_files, no_logs
 from twochoice_analysis.errors import InputError, first_few
 from twochoice_analysis.logs import Log, read_log, sidecar_beside
 
@@ -33,9 +33,7 @@ def load(path: str | Path) -> pd.DataFrame:
         fix = "Mend these files, or move them to a folder named sourcedata, which is not read."
         raise InputError(f"{first_few(problems)}\n{fix}")
     if not logs:
-        raise InputError(
-            f"{path}: no logs here. For other programs' files, use `twochoice import`."
-        )
+        raise no_logs(Path(path))
     kinds = {(log.task, log.info.design, log.info.origin) for log in logs}
     for task, group in groupby(sorted(kinds), key=lambda kind: kind[0]):
         if len(found := [f"{design} ({origin})" for _, design, origin in group]) > 1:

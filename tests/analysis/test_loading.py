@@ -110,7 +110,7 @@ def test_load_refuses_what_read_logs_names(tmp_path):
 def test_a_study_with_no_trials_yet(tmp_path):
     with pytest.raises(InputError, match="no such folder"):
         load(tmp_path / "typo")
-    with pytest.raises(InputError, match="no logs here"):
+    with pytest.raises(InputError, match="no twochoice logs"):
         load(tmp_path)
     write_log(tmp_path, [])
     assert rows_of(load(tmp_path)) == []

@@ -54,7 +54,8 @@ class VirtualBooth:
         self.env |= {"HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home)}
         self.env |= {"PULSE_SERVER": f"unix:{self.home}/pulse.socket", "LP_NUM_THREADS": "0"}
         screen = ["-screen", "0", "{}x{}x24".format(*size), "-fbdir", self.home]
-        server = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", *screen)
+        options = "-displayfd", "1", "-nolisten", "tcp", "-noreset", *screen
+        server = self.start("Xvfb", *options, stderr=None)  # it complains of each display in use
         self.env["DISPLAY"] = f":{server.stdout.readline().strip()}"
         dump = self.home / "Xvfb_screen0"  # in the XWD format: a header, a palette, then pixels
         header = struct.unpack(">25I", dump.read_bytes()[:100])

@@ -11,7 +11,7 @@ from twochoice_analysis.batch.outputs import is_up_to_date, read_record, write_o
 from twochoice_analysis.batch.parallel import Workers
 from twochoice_analysis.batch.version import code_digest, digest, file_digest
 from twochoice_analysis.chapter import Options
-from twochoice_analysis.dataset import RunName, find_files
+from twochoice_analysis.dataset import RunName, find_files, no_logs
 from twochoice_analysis.errors import InputError, suggestion
 
 DESCRIPTION = "dataset_description.json"
@@ -82,10 +82,7 @@ def _logs_and_sidecars(data: Path) -> list[Path]:
         raise InputError(f"{data}: not a folder. Give the folder that holds the sub-* folders.")
     found = [path for path in find_files(data) if "_events" in path.name.lower()]
     if not any(RunName.parse(path) for path in found):
-        raise InputError(
-            f"{data}: holds no twochoice logs, outside sourcedata (pilot runs) and derivatives. "
-            "For another program's files, use `twochoice import` first."
-        )
+        raise no_logs(data)
     return found
 
 

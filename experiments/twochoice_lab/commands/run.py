@@ -7,7 +7,6 @@ import typer
 
 from twochoice_analysis.errors import InputError
 from twochoice_lab.commands.shared import (
-    PILOT_FOLDER,
     ConfigName,
     DataFolder,
     Participant,
@@ -35,7 +34,7 @@ def run(
     ] = False,
 ) -> None:
     """Run a participant. Space advances screens, P pauses, and Escape leaves."""
-    from twochoice_analysis.dataset import create_dataset, participant_label
+    from twochoice_analysis.dataset import PILOT_FOLDER, create_dataset, participant_label
     from twochoice_analysis.yaml_files import read_settings
     from twochoice_lab.log import reserve
     from twochoice_lab.progress import find_start

@@ -23,7 +23,6 @@ RigFile = Annotated[
     Path | None,
     typer.Option("--rig", metavar="FILE", help="The rig file.", show_default="this user's own"),
 ]
-PILOT_FOLDER = Path("sourcedata", "pilot")
 
 console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from twochoice_analysis.errors import InputError
-from twochoice_lab.commands.shared import PILOT_FOLDER, console, money, percent, print_table
+from twochoice_lab.commands.shared import console, money, percent, print_table
 
 
 def status(
     data: Annotated[Path, typer.Argument(help="The data set's folder.")] = Path("data"),
 ) -> None:
     """Show who has finished what, quality flags, bonuses, and who is due for which session."""
+    from twochoice_analysis.dataset import no_logs
     from twochoice_analysis.loading import read_logs
     from twochoice_lab.summary import by_participant, due, summarise
 
@@ -20,9 +20,7 @@ def status(
         logs, problems = read_logs(data)
         summaries = summarise(logs)
     if not summaries and not problems:
-        pilots = data / PILOT_FOLDER
-        hint = f" For pilot runs: twochoice status {pilots}" if pilots.is_dir() else ""
-        raise InputError(f"{data}: no trials have been logged here.{hint}")
+        raise no_logs(data)
     for task in sorted({summary.task for summary in summaries}):
         sessions = [summary for summary in summaries if summary.task == task]
         console.print(f"\n{task}", style="bold")

@@ -257,6 +257,12 @@ def test_a_folder_without_logs_is_left_as_it_is(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_folder_with_pilot_runs_alone_points_to_them(tmp_path):
+    (tmp_path / "sourcedata/pilot").mkdir(parents=True)
+    with pytest.raises(InputError, match=r"For the pilot runs, give .*pilot instead"):
+        analyse_study(tmp_path)
+
+
 def test_two_analyses_do_not_write_at_once(data, tmp_path):
     with FileLock(tmp_path / ".twochoice.lock"), pytest.raises(InputError, match="another"):
         analyse_study(data, tmp_path)

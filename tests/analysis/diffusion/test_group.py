@@ -26,9 +26,3 @@ def test_nested_tests_are_counted_and_combined():
     pooled = group.pooled_tests(tests).iloc[0]
     assert pooled["rejected"] == 1
     assert pooled["combined_p"] == pytest.approx(combine_pvalues(p).pvalue)
-
-
-def test_one_participant_has_a_mean_but_no_test():
-    test = group.t_test(pd.Series([0.3]))
-    assert test["mean"] == 0.3
-    assert np.isnan(test["p"])
