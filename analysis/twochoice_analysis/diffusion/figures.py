@@ -12,6 +12,13 @@ MOST_COLUMNS = 4
 MOST_TICKS = 12
 MOST_LETTERS = 36  # in labels that fit side by side
 MARKERS = "os^Dv<>P"
+MEASURES = {
+    "start": "Starting point, z / a",
+    "dc": "Drift criterion, dc",
+    "a": "Boundary separation, a",
+    "ter": "Non-decision time (s)",
+}
+UNBIASED = {"start": 0.5, "dc": 0.0}
 
 
 def quantile_probability(frame: pd.DataFrame) -> Figure:
@@ -77,19 +84,20 @@ def biases(frame: pd.DataFrame) -> Figure:
 
     frame = _split(frame)
     panels = frame["panel"].unique()[:MOST_PANELS]
-    figure, axes = _panels(len(panels), rows_each=2, sharey="row")
-    measures = ("start", "Starting point, z / a", 0.5), ("dc", "Drift criterion, dc", 0.0)
+    measures = [measure for measure in MEASURES if measure in frame]
+    figure, axes = _panels(len(panels), rows_each=len(measures), sharey="row")
     lines = list(frame["line"].unique())
     for stack, name in zip(axes, panels, strict=True):
         panel = frame[frame["panel"] == name].assign(x=frame["line"].map(lines.index))
         stack[0].set_title(name)
-        for axis, (measure, meaning, unbiased) in zip(stack, measures, strict=True):
-            axis.axhline(unbiased, color="0.6", lw=0.7, ls=":")
+        for axis, measure in zip(stack, measures, strict=True):
+            if measure in UNBIASED:
+                axis.axhline(UNBIASED[measure], color="0.6", lw=0.7, ls=":")
             people = panel.pivot(index="x", columns="participant", values=measure)
             axis.plot(people, color="0.5", lw=0.7, alpha=max(0.6 / people.shape[1] ** 0.3, 0.1))
             style = {"errorbar": "se", "err_style": "bars", "marker": "o", "color": "C0"}
             sns.lineplot(panel, x="x", y=measure, ax=axis, **style)
-            axis.set(xlabel="", ylabel=meaning, xlim=(-0.5, len(lines) - 0.5))
+            axis.set(xlabel="", ylabel=MEASURES[measure], xlim=(-0.5, len(lines) - 0.5))
             _ticks(axis, lines)
             axis.label_outer()
     return figure

@@ -20,7 +20,15 @@ EXPECTED = {  # whether the start moves, whether the criterion does, and who say
     "cutoff-frequency": (True, True, H3),
 }
 SLIGHT = 0.025  # a change in the share of either choice, for a neutral stimulus
-MEASURES = {"start": ("starting point", "same-z"), "dc": ("drift criterion", "no-dc")}
+MOST_GROUPS_COMPARED = 4
+NOUNS = {
+    "a": "boundary separation",
+    "start": "starting point",
+    "dc": "drift criterion",
+    "ter": "non-decision time",
+}
+UNITS = {"start": " of the boundary separation", "ter": " s"}
+MODEL_WITHOUT = {"start": "same-z", "dc": "no-dc"}
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,23 @@ def findings(evidence: Evidence) -> list[str]:
     ]
 
 
+def between_groups(biases: pd.DataFrame, model: str) -> list[str]:
+    """For designs that are not the paper's: how each group differs from the first."""
+    people = biases.groupby("group", sort=False)
+    groups = [(name, rows.set_index("participant")) for name, rows in people]
+    said = []
+    for name, rows in groups[1:] if len(groups) <= MOST_GROUPS_COMPARED else []:
+        changes = {measure: rows[measure] - groups[0][1][measure] for measure in NOUNS}
+        parts = [
+            f"the {NOUNS[measure]} by {_shift(t_test(change), measure)}"
+            for measure, change in changes.items()
+            if change.abs().max() > 1e-12  # else the model holds it still
+        ]
+        if parts:
+            said.append(f"From {groups[0][0]} to {name}, model {model} changes {named(parts)}.")
+    return said
+
+
 def fit_quality(scores: pd.DataFrame, model: str) -> str:
     counts = scores["verdict"].value_counts()
     meanings = {
@@ -83,7 +108,8 @@ def frequency_against_payoff(frequency: pd.Series, payoff: pd.Series) -> str:
 
 def _one_manipulation(evidence: Evidence, manipulation: str) -> list[str]:
     settings, said, moved = evidence.settings, [], []
-    for measure, (noun, without) in MEASURES.items():
+    for measure, without in MODEL_WITHOUT.items():
+        noun = NOUNS[measure]
         rejected, people = evidence.rejections(without, "full")
         test = t_test(evidence.shift(manipulation, measure))
         reliable = rejected > people / 2 or test["p"] < LEVEL
@@ -139,7 +165,7 @@ def _four_manipulations(evidence: Evidence) -> list[str]:
 def _shift(test: dict[str, float], measure: str) -> str:
     form = "{:z.1%}" if measure == "start" else "{:z.3f}"
     mean, low, high = (form.format(test[key]) for key in ("mean", "ci_low", "ci_high"))
-    text = mean + (" of the boundary separation" if measure == "start" else "")
+    text = mean + UNITS.get(measure, "")
     if pd.notna(test["p"]):
         t = f"t({test['n'] - 1}) = {test['t']:.2f}"
         text += f" (95% CI {low} to {high}; {t}, {p_is(test['p'])})"

@@ -110,6 +110,17 @@ class Model(Section):
             update={name: tuple(map(replaced, getattr(self, name))) for name in PARAMETERS}
         )
 
+    def also_by(self, parameters: Sequence[str], columns: Sequence[str]) -> "Model":
+        """The model in which these parameters, where free, vary by these columns too."""
+
+        def widened(rule: Rule) -> Rule:
+            by = tuple(dict.fromkeys([*columns, *rule.by]))
+            return rule.model_copy(update={"by": by}) if rule.fixed is None else rule
+
+        return self.model_copy(
+            update={name: tuple(map(widened, getattr(self, name))) for name in parameters}
+        )
+
 
 def shipped_names() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))

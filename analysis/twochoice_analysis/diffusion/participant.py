@@ -47,8 +47,9 @@ def fit_participant(trials: pd.DataFrame, settings: Settings) -> Tables:
 
 
 def split_columns(models: Sequence[Model]) -> tuple[list[str], list[str]]:
-    """The columns that drift varies by, and the others, with `bias` last."""
+    """The columns that set the drift but not the boundaries, and the others, with `bias` last."""
     drift = {c for model in models for rule in model.v for c in (*rule.by, *rule.negated)}
+    drift -= {c for model in models for rule in (*model.a, *model.z) for c in rule.by}
     columns = sorted(columns_of(models), key=lambda column: column == "bias")
     return [c for c in columns if c in drift], [c for c in columns if c not in drift]
 
@@ -62,7 +63,7 @@ def _labels(
 
 
 def _biases(fit: Fit, groups: np.ndarray) -> pd.DataFrame:
-    """Each group's starting point as a fraction of a, and its drift criterion.
+    """Each group's starting point as a fraction of a, its drift criterion, a and ter.
 
     `dc_as_start` is the change in that fraction that would sway choices of a neutral stimulus as
     much: log odds move by 4 z / a with the start, and by a dc / s^2 with the criterion.
@@ -70,4 +71,5 @@ def _biases(fit: Fit, groups: np.ndarray) -> pd.DataFrame:
     values, s = fit.conditions, fit.structure.model.s
     a, z, dc = values["a"], values["z"], values["dc"]
     columns = {"group": groups, "start": z / a, "dc": dc, "dc_as_start": a * dc / (4 * s**2)}
+    columns |= {"a": a, "ter": values["ter"]}
     return pd.DataFrame(columns).groupby("group", sort=False, as_index=False).mean()

@@ -15,6 +15,7 @@ from twochoice_analysis.sequential.history import read_history
 
 EXPERIMENT_1 = ("full", "no-dc", "same-z")
 EXPERIMENT_2 = ("I", "II", "III", "IV", "V", "VI")
+SET_BEFOREHAND = ("a", "z", "ter")  # so a condition can move them only if it is known in advance
 MANIPULATIONS = ("frequency", "payoff", "cutoff", "cutoff-frequency")
 
 
@@ -52,7 +53,8 @@ def choose(cohort: Cohort, options: Options) -> Settings | None:
         "bias": ["manipulation"] * (len(manipulations) > 1) + ["bias"] if biased else [],
     }
     models = [read_model(name) for name in options.models or suited]
-    models = [_adapted(m, meanings) if m.name in EXPERIMENT_1 else m for m in models]
+    blocked = [column for column in cohort.blocked_conditions() if column in others]
+    models = [_adapted(m, meanings, blocked) if m.name in EXPERIMENT_1 else m for m in models]
     for model in models:
         check_against(model, trials)
     method = options.method if options.method in METHODS else "ml"
@@ -88,7 +90,7 @@ def with_expectation(trials: pd.DataFrame, lower: str, upper: str) -> pd.DataFra
     return trials.assign(previous=previous, bias=bias)
 
 
-def _adapted(model: Model, meanings: dict[str, list[str]]) -> Model:
+def _adapted(model: Model, meanings: dict[str, list[str]], blocked: list[str]) -> Model:
     if not meanings["bias"]:  # a criterion has nothing to differ between
-        model = model.model_copy(update={"dc": Model().dc, "description": "One starting point"})
-    return model.varying_by(meanings)
+        model = model.model_copy(update={"dc": Model().dc, "description": "No drift criterion"})
+    return model.varying_by(meanings).also_by(SET_BEFOREHAND, blocked)

@@ -10,6 +10,7 @@ from twochoice_analysis.diffusion import figures, group
 from twochoice_analysis.diffusion.findings import (
     H1_OPEN,
     Evidence,
+    between_groups,
     findings,
     fit_quality,
     frequency_against_payoff,
@@ -35,12 +36,14 @@ def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
     lone = cohort.trials["manipulation"].unique() if "manipulation" in cohort.trials else []
     only = lone[0] if len(lone) == 1 else "sequence" if settings.markov else "bias"
     sound = {name: group.trusted(tables[name], scores) for name in ("parameters", "biases")}
-    shifts = group.shifts(_of(sound["biases"], measuring), settings.lower, settings.upper, only)
+    biases = group.in_order(_of(sound["biases"], measuring))
+    shifts = group.shifts(biases, settings.lower, settings.upper, only)
     evidence = Evidence(settings, scores, ranking, group.pooled_tests(tables["tests"]), shifts)
+    changes = between_groups(biases, measuring) if shifts.empty else []
     every = Table("parameters", "Every participant's estimates.", tables["parameters"], shown=False)
     return Chapter(
         title="Diffusion model",
-        findings=[*findings(evidence), fit_quality(_of(scores, best), best)],
+        findings=[*findings(evidence), *changes, fit_quality(_of(scores, best), best)],
         cautions=_cautions(tables, best, measuring),
         group=[*_fit(tables, best, settings), *_estimates(sound, measuring, evidence), every],
         comparisons=_comparisons(tables, evidence),
@@ -96,13 +99,15 @@ def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | F
     means, biases = group.means(parameters), group.in_order(_of(tables["biases"], model))
     s = next(m.s for m in settings.models if m.name == model)
     items: list[Table | Figure] = []
-    if (biases.groupby("participant")[["start", "dc"]].std() > 1e-9).any(axis=None):
+    spreads = biases.groupby("participant")[list(figures.MEASURES)].std().max()
+    if varying := list(spreads.index[spreads > 1e-9]):
         caption = (
-            f"Starting point and drift criterion by {named(split_columns(settings.models)[1])}, in "
-            f"model {model}: the mean with its standard error, and each participant in grey. "
-            f"Higher values favour {settings.upper}. A line is flat where the model holds it so."
+            f"What model {model} lets vary by {named(split_columns(settings.models)[1])}: the mean "
+            "with its standard error, and each participant in grey. A higher start or criterion "
+            f"favours {settings.upper}. A line is flat where the model holds it so."
         )
-        items.append(Figure("biases", caption, biases, figures.biases))
+        points = biases[["participant", "group", *varying]]
+        items.append(Figure("biases", caption, points, figures.biases))
     if len(shifts := group.shift_tests(evidence.shifts)):
         caption = (
             f"Shifts from favouring {settings.lower} to favouring {settings.upper}, in model "

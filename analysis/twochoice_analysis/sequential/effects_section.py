@@ -14,8 +14,9 @@ def group_means(means: pd.DataFrame, *measures: str) -> pd.DataFrame:
     return statistics.across_participants(chosen, ["source", "condition", "measure", "label"])
 
 
-def effect_figures(means: pd.DataFrame, histories: pd.DataFrame) -> list[Table | Figure]:
-    points = statistics.tradeoff_points(means, ["source", "condition"])
+def effect_figures(
+    means: pd.DataFrame, points: pd.DataFrame, histories: pd.DataFrame
+) -> list[Table | Figure]:
     lines = {
         source: statistics.regression(rows) for source, rows in points.groupby("source", sort=False)
     }
@@ -56,7 +57,7 @@ def effect_figures(means: pd.DataFrame, histories: pd.DataFrame) -> list[Table |
             Figure("tradeoff", caption, points, figures.tradeoff),
             Table(
                 "tradeoff-regression",
-                "Correct RT regressed on error RT.",
+                f"Correct RT regressed on error RT{statistics.within_conditions(points)}.",
                 regressions.reset_index(names="source"),
             ),
         ]

@@ -61,8 +61,11 @@ def tradeoff(frame: pd.DataFrame) -> Figure:
                 size="small",
                 color=f"C{hue}",
             )
-        line, ends = regression(points), points["rt_error"].agg(["min", "max"])
-        axis.plot(ends, line["intercept"] + line["slope"] * ends, color="0.5", zorder=0)
+        slope = regression(points)["slope"]
+        for _, line in points.groupby("line"):
+            ends = line["rt_error"].agg(["min", "max"])
+            heights = line["rt_correct"].mean() + slope * (ends - line["rt_error"].mean())
+            axis.plot(ends, heights, color="0.5", zorder=0)
         axis.set(title=_title(source), xlabel=AXIS_LABELS["rt_error"])
         axis.margins(0.12)
     axes[0].set_ylabel(AXIS_LABELS["rt_correct"])

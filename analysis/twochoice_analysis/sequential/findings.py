@@ -55,8 +55,8 @@ def mirror(means: pd.DataFrame) -> list[str]:
     ]
 
 
-def tradeoff(means: pd.DataFrame) -> list[str]:
-    line = statistics.regression(statistics.tradeoff_points(means, ["condition"]))
+def tradeoff(points: pd.DataFrame) -> list[str]:
+    line = statistics.regression(points)
     if pd.isna(line["p"]):
         return []
     opening = "There was no clear sequential RT tradeoff between errors and correct answers"
@@ -67,6 +67,7 @@ def tradeoff(means: pd.DataFrame) -> list[str]:
             else "faster correct answers: the opposite of the"
         )
         opening = f"Sequences with faster errors had {kind} sequential RT tradeoff"
+    opening += statistics.within_conditions(points)
     slope = f"{line['slope']:.2f}".replace("-", "−")
     return [f"{opening} (slope {slope}, R² = {line['r2']:.2f}, {p_is(line['p'])})."]
 

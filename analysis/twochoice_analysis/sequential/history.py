@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from twochoice_analysis.cohort import STRETCH
 from twochoice_analysis.errors import InputError
 from twochoice_analysis.inputs import checked_trials, usable
 from twochoice_analysis.likelihood import Window
 
 NEEDED = ("participant", "block", "trial", "stimulus")
-STRETCH = ("participant", "task", "session", "run", "block")
 PAPER_BAND_WIDTH = 5
 
 Columns = str | Sequence[str]

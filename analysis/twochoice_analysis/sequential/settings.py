@@ -7,11 +7,10 @@ import pandas as pd
 from twochoice_analysis.chapter import Options
 from twochoice_analysis.cohort import Cohort
 from twochoice_analysis.likelihood import Window
-from twochoice_analysis.sequential.history import STRETCH, History, read_history
+from twochoice_analysis.sequential.history import History, read_history
 from twochoice_analysis.sequential.models import MODELS
 
 ALTERNATION = "p_alternation"
-MOST_BLOCKED_CONDITIONS = 4
 
 
 @dataclass(frozen=True)
@@ -43,27 +42,12 @@ def choose(cohort: Cohort, options: Options) -> Settings | None:
         return None
     named = tuple(dict.fromkeys(name.casefold() for name in options.models))
     others = tuple(column for column in design.conditions if column != ALTERNATION)
+    blocked = [ALTERNATION] if ALTERNATION in design.conditions else cohort.blocked_conditions()
     return Settings(
         models=named if named and "sequential" not in named else tuple(MODELS),
         method="means" if options.method == "means" else "ml",
         contaminants=options.contaminants,
         window=design.window_s,
-        by=ALTERNATION if ALTERNATION in design.conditions else _blocked_condition(cohort),
+        by=blocked[0] if blocked else None,
         difficulty=others if design.imported else None,
     )
-
-
-def _blocked_condition(cohort: Cohort) -> str | None:
-    """An imported condition with a few values, which changes between a person's blocks only."""
-    trials = cohort.trials
-    for column in cohort.design.conditions if cohort.design.imported else ():
-        if (values := trials[column]).hasnans:
-            continue
-        in_a_block = values.groupby([trials[key] for key in STRETCH if key in trials]).nunique()
-        in_a_person = values.groupby(trials["participant"]).nunique()
-        if (
-            in_a_block.max() == 1 < in_a_person.max()
-            and values.nunique() <= MOST_BLOCKED_CONDITIONS
-        ):
-            return column
-    return None

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
 
 from twochoice_analysis.likelihood import Window
 from twochoice_analysis.sequential.history import read_history
 from twochoice_analysis.sequential.measures import paper_means
+from twochoice_analysis.sequential.settings import ALTERNATION
 
 FEWEST_FOR_ANOVA = 3  # two participants cannot tell epsilon
 EXPECTED = {"RR": "expected", "AA": "expected", "AR": "unexpected", "RA": "unexpected"}
@@ -41,7 +43,7 @@ def tradeoff(
     """The regression of correct RT on error RT, over the group's means for each sequence."""
     factors = [by] if by else []
     means = paper_means(read_history(trials, factors, (), window).of_one_task())
-    return regression(tradeoff_points(means, factors))
+    return regression(tradeoff_points(means, factors, by))
 
 
 def anovas_of(means: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
@@ -105,20 +107,31 @@ def across_participants(means: pd.DataFrame, keys: Sequence[str]) -> pd.DataFram
     return groups.agg(mean="mean", se="sem", participants="count").reset_index()
 
 
-def tradeoff_points(means: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+def tradeoff_points(means: pd.DataFrame, keys: Sequence[str], by: str | None) -> pd.DataFrame:
+    """The last of `keys` holds the condition `by`. Points that share a `line` share an intercept.
+
+    As in the paper, probabilities of alternation lie on one line. Any other condition may slow
+    errors and correct answers alike, which would hide a tradeoff, so each has a line of its own.
+    """
     measures = ["rt_correct", "rt_error", "error_rate"]
     chosen = means[means["measure"].isin(measures)]
-    points = chosen.pivot_table("mean", [*by, "label"], "measure", sort=False)
+    points = chosen.pivot_table("mean", [*keys, "label"], "measure", sort=False)
     points = points.reindex(columns=measures).rename_axis(columns=None)
-    return points.dropna().reset_index().rename(columns={"label": "sequence"})
+    points = points.dropna().reset_index().rename(columns={"label": "sequence"})
+    return points.assign(line="all" if by in (None, ALTERNATION) else points[keys[-1]])
+
+
+def within_conditions(points: pd.DataFrame) -> str:
+    return ", within conditions" if points["line"].nunique() > 1 else ""
 
 
 def regression(points: pd.DataFrame) -> pd.Series:
-    """NaN with fewer than three points."""
-    from scipy.stats import linregress
-
-    values = [np.nan] * 4
-    if points["rt_error"].nunique() > 2:
-        line = linregress(points["rt_error"], points["rt_correct"])
-        values = [line.slope, line.intercept, line.rvalue**2, line.pvalue]
+    """One slope for all lines, and their mean intercept. NaN if no point is left to test it."""
+    times = points[["rt_error", "rt_correct"]]
+    x, y = (times - times.groupby(points["line"]).transform("mean")).to_numpy().T
+    spare, values = len(points) - points["line"].nunique() - 1, [np.nan] * 4
+    if spare > 0 and x.any() and y.any():
+        slope, r2 = x @ y / (x @ x), (x @ y) ** 2 / (x @ x * (y @ y))
+        intercept = (times["rt_correct"] - slope * times["rt_error"]).mean()
+        values = [slope, intercept, r2, fdtrc(1, spare, spare * r2 / max(1 - r2, 1e-300))]
     return pd.Series([*values, len(points)], ["slope", "intercept", "r2", "p", "points"])

@@ -4,7 +4,6 @@ from twochoice_analysis.chapter import Chapter, Table, Tables
 from twochoice_analysis.cohort import Cohort
 from twochoice_analysis.ranking import best_model, rank
 from twochoice_analysis.sequential import effects_section, findings, fits_section, statistics
-from twochoice_analysis.sequential.history import STRETCH
 from twochoice_analysis.sequential.methods import methods
 from twochoice_analysis.sequential.models import MODELS
 from twochoice_analysis.sequential.participant import DATA
@@ -32,13 +31,16 @@ def chapter_of(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
     levels = parameters["condition"][parameters["parameter"] == "snr"].nunique()
     confounded = settings.by != ALTERNATION and _imbalance(cohort) > UNEVEN
 
+    compared = means[means["source"].isin([DATA, model])]
+    points = statistics.tradeoff_points(compared, ["source", "condition"], settings.by)
+
     chapter = Chapter("Sequential effects and the sequential model")
     chapter.methods = methods(settings, levels)
     chapter.findings = [
         *findings.expectedness(observed, confounded),
         *findings.conditions(observed, anovas),
         *findings.mirror(observed),
-        *findings.tradeoff(observed),
+        *findings.tradeoff(points[points["source"] == DATA]),
         *findings.post_error(slowing[slowing["source"] == DATA]),
         *best_model(ranking, "model of trial-to-trial change", DESCRIPTIONS),
         findings.fit_quality(own_scores),
@@ -48,9 +50,7 @@ def chapter_of(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
         *findings.about_fits(scores, parameters),
     ]
     chapter.group = [
-        *effects_section.effect_figures(
-            means[means["source"].isin([DATA, model])], tables["histories"]
-        ),
+        *effects_section.effect_figures(compared, points, tables["histories"]),
         effects_section.slowing_table(slowing),
         *effects_section.anova_tables(anovas),
         fits_section.parameter_table(parameters, model),
@@ -67,7 +67,5 @@ def chapter_of(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
 
 def _imbalance(cohort: Cohort) -> float:
     """How far a stimulus's share of a block is from a half, on average."""
-    trials = cohort.trials
-    upper = (trials["stimulus"] == cohort.design.upper).astype(float)
-    share = upper.groupby([trials[key] for key in STRETCH if key in trials]).transform("mean")
-    return (share - 0.5).abs().mean()
+    upper = (cohort.trials["stimulus"] == cohort.design.upper).astype(float)
+    return (cohort.by_block(upper).transform("mean") - 0.5).abs().mean()

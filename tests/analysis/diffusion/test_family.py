@@ -1,12 +1,15 @@
 """Participants simulated from Leite & Ratcliff's tables give back the paper's conclusions."""
 
+import re
 from copy import deepcopy
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from twochoice_analysis import diffusion
 from twochoice_analysis.chapter import Figure, Options
 from twochoice_analysis.cohort import Cohort, Design
 from twochoice_analysis.diffusion import family
@@ -136,3 +139,38 @@ def test_a_degenerate_fit_is_named_and_kept_out_of_the_group():
     assert chapter.cautions[0].startswith("Participant sim1: In model full, a, eta or the contam")
     assert set(table_of(chapter, "estimates")["n"]) == {1}
     assert set(table_of(chapter, "parameters")["participant"]) == {"sim0", "sim1"}
+
+
+def imported_cohort(biases):
+    """Blocked instructions that move a by 0.08, and a difficulty that changes within blocks."""
+    rng, blocks = np.random.default_rng(0), []
+    for person, (instruction, a), bias in product(
+        range(3), [("fast", 0.1), ("sure", 0.18)], biases
+    ):
+        sign, ease = rng.choice([-1, 1], 600), rng.integers(1, 3, 600)
+        start = {"left": 0.4, "neutral": 0.5, "right": 0.6}[bias]
+        drawn = diffusion.sample(
+            600, a=a, v=0.1 * sign * ease, z=a * start, ter=0.3, s=0.1, seed=rng
+        )
+        labels = {"participant": f"sim{person}", "instruction": instruction, "bias": bias}
+        answers = {"stimulus": np.where(sign > 0, "right", "left")}
+        answers["response"] = np.where(drawn["upper"], "right", "left")
+        blocks.append(drawn.assign(**labels, **answers, block=len(blocks), ease=ease))
+    conditions = ("ease", "instruction", "bias")[: 2 + (len(biases) > 1)]
+    design = Design("left", "right", conditions, None, imported=True)
+    return Cohort("theirs", design, pd.concat(blocks, ignore_index=True), None)
+
+
+def test_an_imported_condition_moves_the_boundaries_only_if_it_is_blocked():
+    chapter = summarised(imported_cohort(["neutral"]), Options())
+    a = table_of(chapter, "estimates").query("parameter == 'a'").set_index("condition")["mean"]
+    assert dict(a) == pytest.approx({"instruction=fast": 0.1, "instruction=sure": 0.18}, abs=0.01)
+    said = re.match(r"From instruction fast .* boundary separation by (\S+) ", chapter.findings[0])
+    assert float(said[1]) == pytest.approx(0.08, abs=0.01)
+
+
+def test_an_imported_bias_is_measured_within_each_blocked_condition():
+    chapter = summarised(imported_cohort(["left", "right"]), Options())
+    assert dict(start_shifts(chapter)) == pytest.approx({"fast": 0.2, "sure": 0.2}, abs=0.03)
+    assert "by BIC is no-dc" in chapter.findings[0]
+    assert all(render(i.draw, i.frame).svg for i in chapter.group if isinstance(i, Figure))

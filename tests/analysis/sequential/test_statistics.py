@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
+import pingouin
 import pytest
 from scipy import linalg, stats
+from scipy.stats import linregress
 
 from support.markov import participant
 from twochoice_analysis import sequential
-from twochoice_analysis.sequential.statistics import anova
+from twochoice_analysis.sequential.statistics import anova, regression, tradeoff_points
 
 PEOPLE = 15
 
@@ -61,3 +63,22 @@ def test_the_papers_tests_have_its_degrees_of_freedom():
     interaction = two_way.loc["RT by sequence", "sequence × p_alternation"]
     assert (interaction["df1"], interaction["df2"]) == (6, 30)
     assert interaction["p"] < 0.01
+
+
+def test_the_tradeoff_is_not_hidden_by_a_condition_that_slows_every_answer():
+    rng, slow = np.random.default_rng(0), np.repeat([0, 1], 4)
+    error = rng.uniform(0.3, 0.4, 8) + slow
+    correct = 0.6 - 0.5 * error + 1.5 * slow + rng.normal(0, 0.01, 8)
+    cells = pd.DataFrame({"pace": slow, "label": ["RR", "AR", "RA", "AA"] * 2})
+    cells = cells.assign(rt_error=error, rt_correct=correct, error_rate=0.1)
+    means = cells.melt(["pace", "label"], var_name="measure", value_name="mean")
+
+    line = regression(tradeoff_points(means, ["pace"], "pace"))
+    theirs = pingouin.linear_regression(np.c_[error, slow], correct).iloc[1]
+    assert [line["slope"], line["p"]] == pytest.approx([theirs["coef"], theirs["pval"]])
+
+    pooled = regression(tradeoff_points(means, ["pace"], "p_alternation"))
+    theirs = linregress(error, correct)
+    expected = [theirs.slope, theirs.intercept, theirs.rvalue**2, theirs.pvalue, 8]
+    assert list(pooled) == pytest.approx(expected)
+    assert line["slope"] < 0 < pooled["slope"]
