@@ -13,7 +13,7 @@ from twochoice_analysis.sequential.simulation import plausible_parameters
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.markov import participant
 
-PEOPLE = {1800: 12, 18000: 3}
+PEOPLE, SIZES = 10, (1800, 18000)
 WINDOW = (0.1, 0.9)
 JOBS = {
     "fit, ml": sequential.fit,
@@ -30,9 +30,9 @@ def main():
     print("| Call | Trials | Median (s) | Slowest (s) | Median in peer evaluations | Slowest |")
     print("|---|---|---|---|---|---|")
     for name, job in JOBS.items():
-        for size, people in PEOPLE.items():
+        for size in SIZES:
             times = []
-            for seed in range(people):
+            for seed in range(PEOPLE):
                 parameters = plausible_parameters(np.random.default_rng(seed))
                 trials = participant(parameters, seed, blocks=size // 200)
                 times.append(seconds(partial(job, trials), repeats=1))

@@ -13,12 +13,13 @@ from twochoice_analysis.diffusion.fitting import Fit, fit_structure
 from twochoice_analysis.diffusion.model import Model
 from twochoice_analysis.diffusion.objectives import Objective, objective_for
 from twochoice_analysis.diffusion.predictions import resample
-from twochoice_analysis.diffusion.search import search
+from twochoice_analysis.diffusion.search import TOLERANCE, search
 from twochoice_analysis.diffusion.structure import lay_out
 from twochoice_analysis.errors import InputError
 from twochoice_analysis.optimiser import Optimum
 
 ENOUGH_EXCEEDING = 20  # the bootstrap stops here, as p is then plainly large
+SAMPLE_TOLERANCE = 3e-3  # a sample only has to fall on the right side of the statistic
 TEST_COLUMNS = ["smaller", "larger", "statistic", "df", "p", "p_nominal"]
 
 
@@ -59,11 +60,14 @@ def compare_models(
     return Comparison(fits, pd.DataFrame(scores), pd.DataFrame(tests, columns=TEST_COLUMNS))
 
 
-def _onward(objective: Objective, cells: np.ndarray, fit: Fit) -> Optimum:
+def _onward(
+    objective: Objective, cells: np.ndarray, fit: Fit, tolerance: float = TOLERANCE
+) -> Optimum:
     """The best of `fit`'s model, searched from these cells."""
     limits = fit.limits
     start = fit.structure.nearest(cells)
-    return search(objective, limits, np.where(limits.squared, limits.unsquared(start) ** 2, start))
+    start = np.where(limits.squared, limits.unsquared(start) ** 2, start)
+    return search(objective, limits, start, tolerance)
 
 
 def _test(small: Fit, large: Fit, bootstrap: int) -> tuple[float, int, float, float]:
@@ -79,8 +83,10 @@ def _bootstrap(small: Fit, large: Fit, statistic: float, samples: int) -> float:
     rng, exceeding = np.random.default_rng(0), 0
     for done in range(1, samples + 1):
         objective = objective_for(small.method, resample(small.data, small.cells, rng))
-        null = _onward(objective, small.cells, small)
-        wider = _onward(objective, small.structure.cells(null.x), large)
+        if 2 * objective(small.cells)[0] < statistic:  # even a perfect fit would gain less
+            continue
+        null = _onward(objective, small.cells, small, SAMPLE_TOLERANCE)
+        wider = _onward(objective, small.structure.cells(null.x), large, SAMPLE_TOLERANCE)
         exceeding += 2 * (null.value - wider.value) >= statistic
         if exceeding == ENOUGH_EXCEEDING:
             return exceeding / done

@@ -33,7 +33,9 @@ def best(data: Data, method: str, limits: Limits) -> Optimum:
     return found
 
 
-def search(objective: Objective, limits: Limits, start: np.ndarray) -> Optimum:
+def search(
+    objective: Objective, limits: Limits, start: np.ndarray, tolerance: float = TOLERANCE
+) -> Optimum:
     structure = limits.structure
 
     def evaluate(x: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
@@ -41,7 +43,7 @@ def search(objective: Objective, limits: Limits, start: np.ndarray) -> Optimum:
         gradient = np.tensordot(gradients, structure.matrix)
         return value, gradient, over_free(structure, curvatures)
 
-    return minimise(evaluate, start, limits, TOLERANCE)
+    return minimise(evaluate, start, limits, tolerance)
 
 
 def over_free(structure: Structure, by_cell: np.ndarray) -> np.ndarray:
