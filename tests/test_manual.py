@@ -49,13 +49,16 @@ def test_the_demo_finds_what_was_simulated(folder):
 
 
 @pytest.mark.parametrize("page", ["python.md", "analysis.md"])
-def test_python_examples(folder, monkeypatch, page):
+def test_python_examples(folder, monkeypatch, capsys, page):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("MPLBACKEND", "agg")
     names = {}
     for block in blocks(page, "python"):
         exec(block, names)
     assert Path("quantiles.svg" if page == "python.md" else names["report"]).is_file()
+    if page == "python.md":
+        shown = capsys.readouterr().out
+        assert f"by ml: log-likelihood {names['fit'].log_likelihood:.2f}\n" in shown
 
 
 def test_a_model_of_your_own(folder, twochoice):

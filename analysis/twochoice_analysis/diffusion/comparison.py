@@ -31,6 +31,11 @@ class Comparison:
     tests: pd.DataFrame
     """A row for each nested pair. Under chi2, p is from the bootstrap and p_nominal the paper's."""
 
+    def __repr__(self) -> str:
+        scores = self.scores[["model", "free", "objective", "aic", "bic", "verdict", "converged"]]
+        tables = [table for table in (scores, self.tests) if len(table)]
+        return "\n\n".join(table.to_string(index=False) for table in tables)
+
 
 def compare_models(
     data: Data, models: Sequence[Model], method: str, contaminants: float | None, bootstrap: int

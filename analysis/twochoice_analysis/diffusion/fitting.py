@@ -1,6 +1,6 @@
 """One model fitted to one participant."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,7 @@ from twochoice_analysis.diffusion.structure import COLUMNS, CONTAMINANTS, Struct
 from twochoice_analysis.errors import InputError, suggestion
 from twochoice_analysis.optimiser import Optimum
 from twochoice_analysis.passage import ETA2, V
+from twochoice_analysis.report.formatting import fit_summary
 
 FEWEST_TRIALS_PER_PARAMETER = 10  # with fewer, estimates run wild and intervals miss
 
@@ -27,9 +28,12 @@ class Fit:
     """Estimates, and how well they account for the trials. Tables are made on first use."""
 
     method: str
-    data: Data = field(repr=False)
-    limits: Limits = field(repr=False)
-    optimum: Optimum = field(repr=False)
+    data: Data
+    limits: Limits
+    optimum: Optimum
+
+    def __repr__(self) -> str:
+        return fit_summary(f"Diffusion model with s = {self.structure.model.s:g}", self)
 
     @property
     def structure(self) -> Structure:

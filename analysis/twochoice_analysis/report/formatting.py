@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,13 @@ def named(names: Sequence[str]) -> str:
 def p_is(value: float) -> str:
     shown = _show_p(value)
     return f"p {shown}" if shown.startswith("<") else f"p = {shown}"
+
+
+def fit_summary(model: str, fit: Any) -> str:
+    """What a fit shows at a prompt or in a notebook."""
+    ending = "" if fit.converged else ", not converged"
+    heading = f"{model}, by {fit.method}: log-likelihood {fit.log_likelihood:.2f}{ending}"
+    return f"{heading}\n{fit.parameters.to_string(float_format='{:.4g}'.format, index=False)}"
 
 
 def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:

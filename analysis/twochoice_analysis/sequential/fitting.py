@@ -1,7 +1,7 @@
 """The Python calls that fit the model and its rivals."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from twochoice_analysis.criteria import information_criteria
 from twochoice_analysis.errors import InputError, suggestion
 from twochoice_analysis.inputs import check_contaminants, require_one_person
 from twochoice_analysis.likelihood import Window
+from twochoice_analysis.report.formatting import fit_summary
 from twochoice_analysis.sequential.history import Columns, History, read_history
 from twochoice_analysis.sequential.least_squares import LeastSquares
 from twochoice_analysis.sequential.maximum_likelihood import MaximumLikelihood
@@ -27,13 +28,16 @@ MOST_LEVELS = 100
 class Fit:
     """One model's estimates, in the paper's scaled units."""
 
-    model: Model = field(repr=False)
+    model: Model
     method: str
     values: Values
     log_likelihood: float
     """Of every trial under ml. Under means, of the residuals as if normal with one variance."""
     converged: bool
-    search: MaximumLikelihood | LeastSquares = field(repr=False)
+    search: MaximumLikelihood | LeastSquares
+
+    def __repr__(self) -> str:
+        return fit_summary(f"The {self.model.name} model", self)
 
     @property
     def objective(self) -> float:
