@@ -47,6 +47,17 @@ def difference_noise(estimates: pd.DataFrame) -> float:
     )
 
 
+def smoothed(noise: pd.Series) -> pd.Series:
+    """Noise by number of trials, as a power law that falls at least as the square root does.
+
+    One length's noise, from a few participants, is too rough to choose between lengths by.
+    """
+    x, y = np.log(noise.index.to_numpy(float)), np.log(noise.clip(lower=1e-12).to_numpy())
+    x -= x.mean()
+    slope = min(x @ y / (x @ x), -0.5) if x.any() else 0.0
+    return pd.Series(np.exp(y.mean() + slope * x), noise.index)
+
+
 def t_test_power(effect: float, sd: float, participants: np.ndarray, alpha: float) -> np.ndarray:
     """Of a two-sided paired t test."""
     df, shift = participants - 1, np.minimum(abs(effect) / sd * np.sqrt(participants), 40)
@@ -60,8 +71,9 @@ def power(
     """By trials and participants, for effects whose SD across people is `spread` of their size."""
     tables = []
     for name, effect in effects.items():
-        for trials, rows in estimates[estimates["parameter"] == name].groupby("trials"):
-            sd = np.hypot(difference_noise(rows), spread * effect)
+        lengths = estimates[estimates["parameter"] == name].groupby("trials")
+        for trials, noise in smoothed(lengths.apply(difference_noise)).items():
+            sd = np.hypot(noise, spread * effect)
             chances = t_test_power(effect, sd, np.array(STUDY_SIZES), alpha)
             columns = {"parameter": name, "effect": effect, "trials": trials}
             tables.append(pd.DataFrame(columns | {"participants": STUDY_SIZES, "power": chances}))

@@ -32,6 +32,14 @@ def test_power_matches_simulated_t_tests(conditions):
         assert table.set_index("participants")["power"][people] == pytest.approx(found, abs=0.025)
 
 
+def test_smoothing_keeps_a_power_law_and_never_lets_noise_level_off():
+    trials = np.array([100, 200, 400, 800])
+    steep = pd.Series(3 * trials**-0.7, trials)
+    assert statistics.smoothed(steep).tolist() == pytest.approx(steep.tolist())
+    level = statistics.smoothed(pd.Series(1.0, trials))
+    assert level.tolist() == pytest.approx(2 ** np.array([0.75, 0.25, -0.25, -0.75]))
+
+
 def test_differences_between_conditions_do_not_inflate_r():
     table = statistics.accuracy(made_estimates(np.random.default_rng(0), 5000, ["a", "b"], 1.0))
     assert table["r"].item() == pytest.approx(0.5**0.5, abs=0.02)
