@@ -18,6 +18,7 @@ columns: {participant: participant, block: block, stimulus: stimulus, response: 
   response_time: response_time}
 upper: right
 """
+RUNS = {"cold": (6, True), "warm": (6, False), "large": (60, False)}  # participants; if cold
 UNSIZED = ["--help", "plan motion --participant 1", "init study", "demo"]
 SIZED = [
     "simulate motion --participants {n} --data motion",
@@ -47,10 +48,7 @@ def seconds(command: str, folder: Path, cold: bool) -> float:
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         seconds("demo", Path(scratch), cold=False)
-        runs = [
-            (Path(scratch, str(i)), *run)
-            for i, run in enumerate([(6, True), (6, False), (60, False)])
-        ]
+        runs = [(Path(scratch, name), *run) for name, run in RUNS.items()]
         for folder, *_ in runs:
             folder.mkdir()
         print("| Command | 6 participants, cold | 6, warm | 60, warm |\n|---|---|---|---|")

@@ -65,7 +65,8 @@ def test_a_model_of_your_own(folder, twochoice):
     (folder / "careful.yaml").write_text(*blocks("diffusion-model.md", "yaml"))
     twochoice(*commands("diffusion-model.md")[0], cwd=folder)
     (ranking,) = folder.glob("careful/numerosity*/diffusion/ranking.tsv")
-    assert sorted(pd.read_csv(ranking, sep="\t")["free"]) == [16, 17]
+    free = pd.read_csv(ranking, sep="\t", index_col="model")["free"]
+    assert dict(free) == {"careful": 16, "no-dc": 17}
 
 
 def test_planning(tmp_path, twochoice):

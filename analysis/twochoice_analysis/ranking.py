@@ -15,11 +15,12 @@ def rank(scores: pd.DataFrame, criteria: Sequence[str], poor: pd.Series) -> pd.D
     """Each criterion summed over participants, less the best sum, and how many it picks."""
     above, models = _above_best(scores, criteria), scores["model"]
     totals = above.groupby(models).sum(min_count=1)
-    firsts = (above == 0).groupby(scores["participant"]).cumsum() == 1  # a tie has one winner
+    best = above == 0
+    wins = best & (best.groupby(scores["participant"]).cumsum() == 1)  # a tie has one winner
     columns = [
         scores.groupby("model", sort=False)["free"].max(),
         (totals - totals.min()).add_prefix("excess_"),
-        (firsts & (above == 0)).groupby(models).sum().add_prefix("best_by_"),
+        wins.groupby(models).sum().add_prefix("best_by_"),
         poor.groupby(models).sum().rename("poor_fits"),
     ]
     return pd.concat(columns, axis=1).sort_values("excess_bic", kind="stable").reset_index()

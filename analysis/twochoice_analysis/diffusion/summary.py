@@ -35,17 +35,18 @@ def summarise(tables: Tables, cohort: Cohort, settings: Settings) -> Chapter:
     measuring = measuring_model(settings) or best
     lone = cohort.trials["manipulation"].unique() if "manipulation" in cohort.trials else []
     only = lone[0] if len(lone) == 1 else "sequence" if settings.markov else "bias"
-    sound = {name: group.trusted(tables[name], scores) for name in ("parameters", "biases")}
-    biases = group.in_order(_of(sound["biases"], measuring))
+    parameters = group.trusted(tables["parameters"], scores)
+    biases = group.in_order(_of(group.trusted(tables["biases"], scores), measuring))
     shifts = group.shifts(biases, settings.lower, settings.upper, only)
     evidence = Evidence(settings, scores, ranking, group.pooled_tests(tables["tests"]), shifts)
     changes = between_groups(biases, measuring) if shifts.empty else []
+    estimates = _estimates(parameters, biases, measuring, evidence)
     every = Table("parameters", "Every participant's estimates.", tables["parameters"], shown=False)
     return Chapter(
         title="Diffusion model",
         findings=[*findings(evidence), *changes, fit_quality(_of(scores, best), best)],
         cautions=_cautions(tables, best, measuring),
-        group=[*_fit(tables, best, settings), *_estimates(sound, measuring, evidence), every],
+        group=[*_fit(tables, best, settings), *estimates, every],
         comparisons=_comparisons(tables, evidence),
         participants=_participants(tables, best, measuring),
         methods=methods(settings),
@@ -94,9 +95,10 @@ def relate(chapters: Sequence[Chapter]) -> None:
             chapter.findings[chapter.findings.index(H1_OPEN)] = verdict
 
 
-def _estimates(tables: Tables, model: str, evidence: Evidence) -> list[Table | Figure]:
-    parameters, settings = tables["parameters"], evidence.settings
-    means, biases = group.means(parameters), group.in_order(_of(tables["biases"], model))
+def _estimates(
+    parameters: pd.DataFrame, biases: pd.DataFrame, model: str, evidence: Evidence
+) -> list[Table | Figure]:
+    means, settings = group.means(parameters), evidence.settings
     s = next(m.s for m in settings.models if m.name == model)
     items: list[Table | Figure] = []
     spreads = biases.groupby("participant")[list(figures.MEASURES)].std().max()

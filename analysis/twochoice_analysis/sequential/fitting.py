@@ -17,6 +17,7 @@ from twochoice_analysis.sequential.history import Columns, History, read_history
 from twochoice_analysis.sequential.least_squares import LeastSquares
 from twochoice_analysis.sequential.maximum_likelihood import MaximumLikelihood
 from twochoice_analysis.sequential.models import MODELS, Model, Values, model_named
+from twochoice_analysis.sequential.settings import ALTERNATION
 from twochoice_analysis.sequential.trial_likelihood import trial_states
 
 METHODS = ("ml", "means")
@@ -169,7 +170,7 @@ def _history(
         require_one_person(history.trials)
         return history
     require_one_person(history.trials.drop(columns="participant"))
-    by = ["p_alternation"] if "p_alternation" in history.trials.dropna(axis=1, how="all") else []
+    by = [ALTERNATION] if ALTERNATION in history.trials.dropna(axis=1, how="all") else []
     return read_history(trials, by, difficulty, window)
 
 

@@ -3,7 +3,6 @@ import pandas as pd
 import pingouin
 import pytest
 from scipy import linalg, stats
-from scipy.stats import linregress
 
 from support.markov import participant
 from twochoice_analysis import sequential
@@ -78,7 +77,7 @@ def test_the_tradeoff_is_not_hidden_by_a_condition_that_slows_every_answer():
     assert [line["slope"], line["p"]] == pytest.approx([theirs["coef"], theirs["pval"]])
 
     pooled = regression(tradeoff_points(means, ["pace"], "p_alternation"))
-    theirs = linregress(error, correct)
+    theirs = stats.linregress(error, correct)
     expected = [theirs.slope, theirs.intercept, theirs.rvalue**2, theirs.pvalue, 8]
     assert list(pooled) == pytest.approx(expected)
     assert line["slope"] < 0 < pooled["slope"]
