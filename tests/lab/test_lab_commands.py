@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from support.designs import NAMES, write_config
+from support.made_logs import write_log
 
 
 def python(code, *arguments):
@@ -63,3 +64,9 @@ def test_run_refuses_before_it_needs_a_screen(twochoice, tmp_path, options, said
     (tmp_path / "file").touch()
     assert said in twochoice("run", "motion", *options, fails=True, cwd=tmp_path).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_status_tells_empty_logs_from_none(twochoice, tmp_path):
+    assert "holds no twochoice logs" in twochoice("status", tmp_path, fails=True).stderr
+    write_log(tmp_path, [])
+    assert "its logs hold no trials yet" in twochoice("status", tmp_path, fails=True).stderr

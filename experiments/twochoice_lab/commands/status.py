@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from twochoice_analysis.errors import InputError
 from twochoice_lab.commands.shared import console, money, percent, print_table
 
 
@@ -20,7 +21,7 @@ def status(
         logs, problems = read_logs(data)
         summaries = summarise(logs)
     if not summaries and not problems:
-        raise no_logs(data)
+        raise InputError(f"{data}: its logs hold no trials yet.") if logs else no_logs(data)
     for task in sorted({summary.task for summary in summaries}):
         sessions = [summary for summary in summaries if summary.task == task]
         console.print(f"\n{task}", style="bold")
