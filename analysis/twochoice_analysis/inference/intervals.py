@@ -10,20 +10,19 @@ from twochoice_analysis.data.trials import Trials
 from twochoice_analysis.errors import InputError
 from twochoice_analysis.inference import ensemble
 from twochoice_analysis.inference.likelihood import Likelihood
-from twochoice_analysis.inference.limits import Limits
+from twochoice_analysis.inference.limits import MARGIN, Limits
 from twochoice_analysis.inference.optimiser import Optimum
 from twochoice_analysis.inference.priors import Priors
-from twochoice_analysis.inference.search import ROUGH_TOLERANCE, Search
+from twochoice_analysis.inference.search import Search
 from twochoice_analysis.models.layout import Layout
 from twochoice_analysis.threads import one_thread
 
 Z_95 = ndtri(0.975)
-NORMAL_FROM, MOSTLY_NORMAL_FROM = 1000, 2500  # trials; between them, if no spread is near zero
-CUT_SHORT = 0.08  # of trials; with more late, the tail that tells eta from a is missing
+NORMAL_FROM = 1000  # trials
 CLEAR_OF_ZERO = 4  # standard errors
-VAGUE = 0.8  # the standard error of a spread's square, over the square of its prior's scale
 FLATTER = 3  # as a ratio of standard errors
 RULED_OUT = 3.5  # in log-likelihood; about the 2% point of the test of three spreads at their bound
+CLOSE_ENOUGH = 0.05  # to a smaller model's optimum, in log-likelihood
 FEWEST_ROUNDS, MOST_ROUNDS = 10, 30
 WORK = 24_000  # trials times rounds, with each row of conditions worth WORK_OF_ROW trials
 WORK_OF_ROW = 100
@@ -33,12 +32,23 @@ Intervals = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Uncertainty:
-    """Wald's intervals where the likelihood is near quadratic, and elsewhere the posterior's.
+class _Smaller:
+    """A fit with some spreads `absent`, in the coefficients of the model that has them."""
 
-    Spreads trade off against other parameters along a ridge that narrows toward zero. A posterior
-    has little mass there even if the spreads are absent. So where the data do not rule that out,
-    each interval also covers that of the model without them.
+    absent: np.ndarray
+    x: np.ndarray
+    covariance: np.ndarray
+    loss: float
+    """Of log-likelihood."""
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """Wald's intervals where trials are many, and elsewhere the posterior's.
+
+    Spreads trade off against other parameters along a ridge that bends, and narrows toward zero.
+    The curvature at the optimum does not show its far end, and a posterior has little mass there
+    even if the spreads are absent. So that end is fitted, and the intervals are stretched to it.
     """
 
     search: Search
@@ -53,35 +63,20 @@ class Uncertainty:
         else:
             draws = limits.layout.reported(self._draws, relative)
             se, (low, high) = draws.std(axis=0), np.quantile(draws, (0.025, 0.975), axis=0)
-            if len(self.likelihood.trials.used) >= MOSTLY_NORMAL_FROM and not self._is_oddly_flat:
-                _, lower, higher = _wald(limits, x, self._covariance, relative, Z_95)
-                low, high = np.fmin(low, lower), np.fmax(high, higher)  # the chains are short here
-        if self._without_spreads:
-            _, lower, higher = _wald(limits, *self._without_spreads, relative, Z_95)
-            low, high = np.fmin(low, np.where(limits.squared, 0, lower)), np.fmax(high, higher)
+        for end, z in self._far_ends:
+            _, lower, higher = _wald(limits, end.x, end.covariance, relative, z)
+            low, high = np.fmin(low, np.where(end.absent, 0, lower)), np.fmax(high, higher)
         return se, low, high
 
     @cached_property
-    def _clear_of_zero(self) -> np.ndarray:
-        """For each spread."""
-        se = inverse(self._information).diagonal() ** 0.5
-        return (self.optimum.x > CLEAR_OF_ZERO * se)[self.search.limits.squared]
-
-    @cached_property
     def _is_normal(self) -> bool:
-        trials, rows = self.likelihood.trials, len(self.likelihood.layout.design)
-        size, cut_short = len(trials.used), len(trials.late) > CUT_SHORT * len(trials.used)
-        if size < NORMAL_FROM or self._clear_of_zero.all():
-            return size >= NORMAL_FROM
-        if size < MOSTLY_NORMAL_FROM or self._is_oddly_flat:
+        if len(self.likelihood.trials.used) < NORMAL_FROM:
             return False
-        return size + WORK_OF_ROW * rows >= WORK or not (cut_short or self._has_a_vague_spread)
+        return all(self._clear_of_zero(self.optimum.x, self._inverse)) or not self._is_oddly_flat
 
-    @property
-    def _has_a_vague_spread(self) -> bool:
-        """As with one stimulus, where even thousands of trials tell little of sz."""
-        se, priors = inverse(self._information).diagonal() ** 0.5, self.search.priors
-        return bool((se > VAGUE * priors.to_x(priors.centre)[0])[self.search.limits.squared].any())
+    def _clear_of_zero(self, x: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+        """For each spread."""
+        return (x > CLEAR_OF_ZERO * covariance.diagonal() ** 0.5)[self.search.limits.squared]
 
     @cached_property
     def _is_oddly_flat(self) -> bool:
@@ -89,7 +84,7 @@ class Uncertainty:
         layout, limits = self.likelihood.layout, self.search.limits
         if self.search.objective is not self.likelihood or layout.model.remembers:
             return False
-        own, scores = map(inverse, (self._information, self.likelihood(self.optimum.x)[2]))
+        own, scores = self._inverse, inverse(self.likelihood(self.optimum.x)[2])
         main = ~limits.squared & (layout.owner < len(layout.model.parameters))
         return bool((own.diagonal() > FLATTER**2 * scores.diagonal())[main].any())
 
@@ -98,7 +93,7 @@ class Uncertainty:
         """A posterior has no mass below zero, which narrows a spread near it and all that trades
         off with that.
         """
-        covariance, x = inverse(self._information), self.optimum.x
+        covariance, x = self._inverse, self.optimum.x
         for k in np.flatnonzero(self.search.limits.squared) if self.search.penalised else ():
             if (z := x[k] / covariance[k, k] ** 0.5) < CLEAR_OF_ZERO:
                 lost = z * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * ndtr(z))
@@ -108,6 +103,9 @@ class Uncertainty:
         return covariance
 
     @cached_property
+    def _inverse(self) -> np.ndarray:
+        return inverse(self._information())
+
     def _information(self) -> np.ndarray:
         search, x = self.search, self.optimum.x
         if search.objective is not self.likelihood:
@@ -129,33 +127,63 @@ class Uncertainty:
         )
 
     @cached_property
-    def _without_spreads(self) -> tuple[np.ndarray, np.ndarray] | None:
-        """That model's estimates and their covariance, in this one's coefficients."""
-        layout, trials, kept = (
-            self.likelihood.layout,
-            self.likelihood.trials,
-            ~self.search.limits.squared,
-        )
-        if kept.all() or not kept.any() or (self._is_normal and self._clear_of_zero.any()):
+    def _far_ends(self) -> list[tuple[_Smaller, float]]:
+        """Those that the data allow, each with the standard errors that its interval spans.
+
+        Without `sz`, that is the slice of the profile likelihood's interval. With no spreads at
+        all, it is that model's own interval.
+        """
+        spreads, x, ends = self.search.limits.squared, self.optimum.x, []
+        if self._is_normal:
+            covariance, sz = self._inverse, spreads & self.likelihood.layout.among("sz")
+            if (spreads & ~sz).any() and (
+                end := self._without(sz, _moved_to_zero(x, covariance, sz))
+            ):
+                if end.loss > RULED_OUT:
+                    return []
+                x, covariance = end.x, end.covariance
+                if (left := Z_95**2 - 2 * max(end.loss, 0)) > 0:
+                    ends.append((end, left**0.5))
+            if self._clear_of_zero(x, covariance)[~sz[spreads]].any():
+                return ends
+        if (end := self._without(spreads)) and end.loss <= RULED_OUT:
+            ends.append((end, Z_95))
+        return ends
+
+    def _without(self, absent: np.ndarray, near: np.ndarray | None = None) -> _Smaller | None:
+        kept, trials = ~absent, self.likelihood.trials
+        if kept.all() or absent.all():
             return None
-        plain = layout.keeping(kept)
-        search = Search(
-            Likelihood(plain, trials), Limits(plain, trials), Priors(plain, trials), True
-        )
+        layout = self.likelihood.layout.keeping(kept)
+        limits, priors = Limits(layout, trials), Priors(layout, trials)
+        search = Search(self.likelihood.of(layout), limits, priors, True)
         try:
-            start = next(search.limits.starts(search.priors, thorough=False))
+            start = (
+                next(limits.starts(priors, thorough=False))
+                if near is None
+                else limits.inside(near[kept], MARGIN)
+            )
         except InputError:
             return None
-        found = search.from_start(start, ROUGH_TOLERANCE)
-        value, _, curvature = search.objective(found.x)
-        if value > RULED_OUT - self.likelihood.by_trial(self.optimum.x).sum():
-            return None
-        x, information = self.search.limits.lowest.copy(), np.zeros((len(kept), len(kept)))
-        x[kept], information[np.ix_(kept, kept)] = (
-            found.x,
-            curvature + _of_priors(search.priors, found.x),
-        )
-        return x, inverse(information)
+        found = search.from_start(start, CLOSE_ENOUGH)
+        u, x = priors.to_u(found.x), self.search.limits.lowest.copy()
+        x[kept], information = found.x, np.zeros((len(x), len(x)))
+        information[np.ix_(kept, kept)] = found.curvature / np.outer(*[priors.to_x(u)[1]] * 2)
+        loss = found.value - priors.penalty(u)[0] + self._log_likelihood
+        return _Smaller(absent, x, inverse(information), float(loss))
+
+    @cached_property
+    def _log_likelihood(self) -> float:
+        return self.likelihood.by_trial(self.optimum.x).sum()
+
+
+def _moved_to_zero(x: np.ndarray, covariance: np.ndarray, absent: np.ndarray) -> np.ndarray:
+    """The optimum with those coefficients at zero, if the likelihood were quadratic. No other
+    changes by more than half.
+    """
+    known = np.nan_to_num(covariance)
+    change = known[:, absent] @ np.linalg.lstsq(known[np.ix_(absent, absent)], x[absent])[0]
+    return x - np.clip(change, -np.abs(x) / 2, np.abs(x) / 2)
 
 
 def _of_priors(priors: Priors, x: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The likelihood of every trial."""
 
+from copy import copy
+
 import numpy as np
 
 from twochoice_analysis.data.trials import Trials
@@ -19,6 +21,12 @@ class Likelihood:
         self.layout, self.trials, self.processes = layout, trials, Processes(layout, trials)
         self.observations = Observations.of(layout.model, trials, self.processes.row)
         self.size = len(trials.used)
+
+    def of(self, layout: Layout) -> "Likelihood":
+        """For other coefficients over the same rows."""
+        other = copy(self)
+        other.layout, other.processes = layout, Processes(layout, self.trials)
+        return other
 
     def __call__(self, x: np.ndarray) -> Terms:
         """The curvature is the outer product of the trials' scores."""
