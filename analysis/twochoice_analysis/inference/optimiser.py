@@ -21,7 +21,7 @@ Constraints = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """Slacks that must stay at or above zero, and their Jacobian."""
 
 LEAST_DAMPING = 1e-10
-NEAR = 1e6  # a gain under this many tolerances is near the optimum
+NEAR = 1.0  # a gain in log-likelihood; the steps before a larger one tell nothing of the curvature
 STALLED = 1e3  # a gain under this many tolerances may be lost in the objective's own error
 MEMORY = 12
 PATIENCE = 8  # evaluations of a rough objective
@@ -99,11 +99,11 @@ def minimise(
             damping = max(damping / 10, LEAST_DAMPING)
         elif gain < 0.1 * expected:
             damping = _shorter(damping, step, curvature, expected) / 3
-        if gain > NEAR * tolerance:
+        if gain > NEAR:
             secants.clear()
         secants.append((reached - x, trial[1] - gradient))
         x, (slack, jacobian), (value, gradient, curvature) = reached, limits, trial
-        hessian = _corrected(curvature, secants) if gain < 10 * NEAR * tolerance else curvature
+        hessian = _corrected(curvature, secants) if gain < 10 * NEAR else curvature
     return Optimum(x, value, gradient, curvature, converged, evaluations)
 
 

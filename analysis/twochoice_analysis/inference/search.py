@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from twochoice_analysis.inference.priors import Priors
 TOLERANCE, ROUGH_TOLERANCE = 1e-6, 0.02
 BESIDE_PRIORS = 1e-4  # a hundredth of a standard error
 SMOOTH_FROM = 3000  # trials; among fewer, a fast one can make a peak of the likelihood by itself
-FEW_PEAKS_FROM = 1500  # trials; a posterior without memory then has its best within two starts
+FEW_PEAKS_FROM = 1500  # trials; a posterior without memory then has peaks only at the leading edge
+EDGE_STEP, EDGE_REACH = 0.03, 0.12  # as shares of ter
 MANY_ROWS, THINNING = 4000, 7  # of conditions; a search then begins on every seventh trial
 PROMISING = 3.0  # a rough search that ends this near the best is carried on
 
@@ -34,11 +34,13 @@ class Search:
             not self.penalised and len(layout.row) < SMOOTH_FROM
         )
         few = self.penalised and not layout.model.remembers and len(layout.row) >= FEW_PEAKS_FROM
-        found = self._best_of(bool(rough), 2 if few else None)
+        found = self._best_of(bool(rough and not few))
         sharp = not self.penalised and (self.limits.reached(found.x) & layout.among("st")).any()
         if (few or not rough) and (sharp or not found.converged):
-            return min(found, self._best_of(True), key=lambda optimum: optimum.value)
-        return found
+            found = min(found, self._best_of(True), key=lambda optimum: optimum.value)
+        return (
+            self._past_the_edge(found) if self.penalised and not layout.model.remembers else found
+        )
 
     def from_start(self, start: np.ndarray, tolerance: float | None = None) -> Optimum:
         """With priors, the gradient and curvature that come back are on the priors' scales."""
@@ -82,9 +84,26 @@ class Search:
     def near(self, x: np.ndarray, tolerance: float | None = None) -> Optimum:
         return self.from_start(self.limits.inside(x, MARGIN), tolerance)
 
-    def _best_of(self, thorough: bool, most: int | None = None) -> Optimum:
-        offered = islice(self.limits.starts(self.priors, thorough), most)
-        starts = list({x.tobytes(): x for x in offered}.values())
+    def _past_the_edge(self, found: Optimum) -> Optimum:
+        """A response just before the leading edge passes for a stray, and so does not pull on it.
+
+        With the edge a little earlier it is a decision, and the peak there may be higher.
+        """
+        layout, trials = self.limits.layout, self.limits.trials
+        p = layout.model.describe(layout.values(found.x))
+        ter, st = (p[name][layout.row[trials.measured]] for name in ("ter", "st"))
+        early = (ter - st / 2 - trials.rt[trials.measured]) / ter
+        if not ((early > -EDGE_STEP) & (early < EDGE_REACH)).any():
+            return found
+        name, change = ("st", 2 * EDGE_STEP) if layout.among("st").any() else ("ter", -EDGE_STEP)
+        start = layout.nearest({**p, name: p[name] + change * p["ter"]})
+        other = self.near(start, ROUGH_TOLERANCE)
+        if other.value > found.value - ROUGH_TOLERANCE:
+            return found
+        return self._past_the_edge(self.from_start(other.x))
+
+    def _best_of(self, thorough: bool) -> Optimum:
+        starts = list({x.tobytes(): x for x in self.limits.starts(self.priors, thorough)}.values())
         if len(starts) > 1:
             ends = sorted(
                 (self.from_start(x, ROUGH_TOLERANCE) for x in starts), key=lambda end: end.value
