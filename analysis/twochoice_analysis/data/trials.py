@@ -138,6 +138,23 @@ class Trials:
         narrow = group[by_time].astype(np.min_scalar_type(group.max()))  # for a radix sort
         return rt[by_time[np.argsort(narrow, kind="stable")]]
 
+    @cached_property
+    def stray_range(self) -> list[np.ndarray]:
+        """For each trial: where strays begin, where most of them end, and where the rest do.
+
+        They run from the earliest time that is measured to the person's slowest response. From the
+        fastest response instead, they could stand in for a participant's errors. Among thousands of
+        trials, a few slow decisions outlast the strays and would thin them out, so most end before
+        the `far_share` of trials.
+        """
+        person = self.person[self.measured]
+        counts, times = np.bincount(person, minlength=self.people), self.sorted_times(person)
+        found = [self.earliest]
+        for share in (self.far_share, 0):
+            end = times[np.cumsum(counts) - 1 - (share * counts).astype(int)][self.person]
+            found.append(np.maximum(np.minimum(end, self.latest), self.earliest + 1e-3))
+        return found
+
     def history(self, by: Sequence[str], difficulty: Sequence[str] = ()) -> History:
         assert self.position is not None, "the trials were not read in order"
         group, groups = groups_of(self.table, list(by))

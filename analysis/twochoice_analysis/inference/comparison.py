@@ -9,8 +9,9 @@ from scipy.special import chdtrc
 
 from twochoice_analysis.data.trials import Trials
 from twochoice_analysis.inference.fit import Fit
-from twochoice_analysis.inference.fitting import Fitting, carried_over, nested_pairs
+from twochoice_analysis.inference.fitting import Fitting, nested_pairs
 from twochoice_analysis.inference.least_squares import LeastSquares
+from twochoice_analysis.inference.peaks import carried_over
 from twochoice_analysis.models.variants import Variant
 
 FEWEST_SAMPLES = 199  # with fewer, p could hardly fall under .01

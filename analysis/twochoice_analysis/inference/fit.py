@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from twochoice_analysis.data.levels import coded, combined
 from twochoice_analysis.data.screening import Fate
@@ -81,9 +82,7 @@ class Fit:
     @cached_property
     def deviance(self) -> float:
         """Twice the method's own objective, without the priors."""
-        priors = self.search.priors
-        penalty = priors.penalty(priors.to_u(self.optimum.x))[0] if self.search.penalised else 0
-        return 2 * float(self.optimum.value - penalty)
+        return 2 * self.search.without_priors(self.optimum)
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -206,10 +205,13 @@ class Fit:
             "stimulus": stimulus,
         }
         for name in dict.fromkeys([*self.design_columns, *self.layout.variant.columns]):
-            column = trials.column(name).iloc[used]
-            if column.nunique() > MOST_LEVELS_CHECKED and pd.api.types.is_numeric_dtype(column):
-                column = column.rank(pct=True).mul(BANDS - 1e-9) // 1
-            partitions[name] = combined(stimulus, coded(column)[0])[0]
+            codes, labels = trials.levels(name)
+            codes = codes[trials.source[used]]
+            if len(labels) > MOST_LEVELS_CHECKED and is_numeric_dtype(
+                column := trials.column(name)
+            ):
+                codes = coded(column.iloc[used].rank(pct=True).mul(BANDS - 1e-9) // 1)[0]
+            partitions[name] = combined(stimulus, codes)[0]
         if self.layout.model.remembers:
             history = (
                 trials.transition,
@@ -231,4 +233,4 @@ class Fit:
 
     @cached_property
     def _uncertainty(self) -> Uncertainty:
-        return Uncertainty(self.search, self.optimum, self._likelihood)
+        return Uncertainty(self.search, self.optimum, self._likelihood, self.log_likelihood)

@@ -22,6 +22,7 @@ from twochoice_analysis.inference.likelihood import Likelihood
 from twochoice_analysis.inference.limits import Limits
 from twochoice_analysis.inference.observations import GUESSES_S
 from twochoice_analysis.inference.optimiser import Optimum
+from twochoice_analysis.inference.peaks import best_optima, carried_over
 from twochoice_analysis.inference.priors import Priors
 from twochoice_analysis.inference.processes import Processes
 from twochoice_analysis.inference.search import Search
@@ -33,7 +34,6 @@ FEWEST_TRIALS = 20
 TRIALS_PER_PARAMETER, WITHOUT_PRIORS = 2, 5
 FEWEST_GUESSES = 2
 FAR_SHARE = 0.001
-ABOUT_AS_WELL = 0.05  # in log-likelihood, for each trial
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Fitting:
         optima: Mapping[str, Optimum] | None = None,
     ) -> dict[str, Fit]:
         """All on the same bins or means. None scores worse than a model that is nested in it."""
-        fits = self.restore(trials, variants, optima or {})
+        fits = self.restore(trials, variants, optima)
         for small, large in sorted(
             nested_pairs(fits), key=lambda pair: len(fits[pair[1]].optimum.x)
         ):
@@ -112,25 +112,13 @@ class Fitting:
         return fits
 
     def restore(
-        self, trials: Trials, variants: Sequence[Variant], optima: Mapping[str, Optimum]
+        self, trials: Trials, variants: Sequence[Variant], optima: Mapping[str, Optimum] | None
     ) -> dict[str, Fit]:
-        """Searches only for the optima that are not given.
-
-        Where a posterior without memory has several peaks, models that fit about as well share the
-        highest. So the others start from the largest model's optimum.
-        """
-        searches, found = self.searches(trials, variants), dict(optima)
-        largest = max(searches, key=lambda name: len(searches[name].limits.layout.owner))
-        source = searches[largest].limits.layout
-        best = found[largest] = found.get(largest) or searches[largest].best()
-        for name, search in searches.items():
-            alike = search.limits.layout.model is source.model and not source.model.remembers
-            if name not in found and alike and search.penalised and best.converged:
-                near = search.near(carried_over(source, best.x, search))
-                if near.converged and near.value - best.value < ABOUT_AS_WELL * len(trials.used):
-                    found[name] = near
+        """Searches only if the optima are not given."""
+        searches = self.searches(trials, variants)
+        optima = optima or best_optima(searches)
         return {
-            name: Fit(self.method, search, found.get(name) or search.best(), self.design_columns)
+            name: Fit(self.method, search, optima[name], self.design_columns)
             for name, search in searches.items()
         }
 
@@ -217,11 +205,3 @@ def widest(names: Sequence[str], nested: Iterable[tuple[str, str]]) -> str | Non
     """The first of the models in which most others are nested, if any is."""
     holds = Counter(larger for _, larger in nested)
     return max(names, key=holds.__getitem__) if holds else None
-
-
-def carried_over(source: Layout, x: np.ndarray, search: Search) -> np.ndarray:
-    """The coefficients of the search's model that come closest to the source's values at `x`."""
-    layout = search.limits.layout
-    values = source.model.describe(source.values(x, source.row[layout.example]))
-    usual = {name: prior.centre for name, prior in search.priors.stated.items()}
-    return layout.nearest(usual | dict(values))

@@ -28,14 +28,9 @@ def goodness_of_fit(
     trials = predictions.trials
     used, answered = trials.used, len(trials.measured)
     upper = trials.response[used] > 0
-    own = predictions.share_by(
-        used, upper, np.column_stack([np.nan_to_num(trials.rt[used]), np.full(len(used), np.inf)])
-    )
-    other = predictions.share_by(used, ~upper, np.full((len(used), 1), np.inf))[:, 0]
-    lower_share, upper_share = np.where(upper, [other, own[:, 1]], [own[:, 1], other])
+    rank, (lower_share, upper_share) = predictions.ranks()
     shares = lower_share, upper_share, np.maximum(1 - lower_share - upper_share, 0)
     outcome = np.where(np.arange(len(used)) < answered, upper, 2)
-    rank = own[:, 0] / np.maximum(own[:, 1], 1e-12)
 
     tests = []
     for name, group in partitions.items():

@@ -54,6 +54,7 @@ class Uncertainty:
     search: Search
     optimum: Optimum
     likelihood: Likelihood
+    log_likelihood: float
 
     @one_thread()
     def __call__(self, relative: bool) -> Intervals:
@@ -84,7 +85,7 @@ class Uncertainty:
         layout, limits = self.likelihood.layout, self.search.limits
         if self.search.objective is not self.likelihood or layout.model.remembers:
             return False
-        own, scores = self._inverse, inverse(self.likelihood(self.optimum.x)[2])
+        own, scores = self._inverse, inverse(self.search.curvature(self.optimum))
         main = ~limits.squared & (layout.owner < len(layout.model.parameters))
         return bool((own.diagonal() > FLATTER**2 * scores.diagonal())[main].any())
 
@@ -166,15 +167,10 @@ class Uncertainty:
         except InputError:
             return None
         found = search.from_start(start, CLOSE_ENOUGH)
-        u, x = priors.to_u(found.x), self.search.limits.lowest.copy()
-        x[kept], information = found.x, np.zeros((len(x), len(x)))
-        information[np.ix_(kept, kept)] = found.curvature / np.outer(*[priors.to_x(u)[1]] * 2)
-        loss = found.value - priors.penalty(u)[0] + self._log_likelihood
-        return _Smaller(absent, x, inverse(information), float(loss))
-
-    @cached_property
-    def _log_likelihood(self) -> float:
-        return self.likelihood.by_trial(self.optimum.x).sum()
+        x, information = self.search.limits.lowest.copy(), np.zeros((len(kept), len(kept)))
+        x[kept], information[np.ix_(kept, kept)] = found.x, search.curvature(found)
+        loss = search.without_priors(found) + self.log_likelihood
+        return _Smaller(absent, x, inverse(information), loss)
 
 
 def _moved_to_zero(x: np.ndarray, covariance: np.ndarray, absent: np.ndarray) -> np.ndarray:

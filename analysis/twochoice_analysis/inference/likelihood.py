@@ -6,7 +6,7 @@ import numpy as np
 
 from twochoice_analysis.data.trials import Trials
 from twochoice_analysis.inference.observations import Observations
-from twochoice_analysis.inference.processes import Processes
+from twochoice_analysis.inference.processes import Chances, Processes
 from twochoice_analysis.models.kernel.mixing import LEAST_PROBABILITY
 from twochoice_analysis.models.layout import Layout
 
@@ -57,19 +57,24 @@ class Likelihood:
     def information(self, x: np.ndarray) -> np.ndarray:
         """Minus the Hessian, by differences of the gradient, for a model without memory.
 
-        Rows are then independent, so one nudge serves all coefficients that share none.
+        Rows are then independent, so one nudge serves all coefficients that share none. A chance
+        is linear in each share of the mixture, so among those the scores' products serve.
         """
         layout, steps = self.layout, NUDGE * self.layout.sizes
         row, applies = layout.row[self.observations.trial], layout.design != 0
 
-        def by_row(x: np.ndarray) -> np.ndarray:
-            chances = self.processes.move_to(x).chances(self.observations)
+        def by_row(chances: Chances) -> np.ndarray:
             return chances.slopes(1 / chances.values, row, len(applies))
 
-        here, information = by_row(x), np.empty((len(x), len(x)))
-        for owner in np.unique(layout.owner):
+        chances = self.processes.move_to(x).chances(self.observations)
+        here, information = by_row(chances), chances.products(1 / chances.values)[1]
+        own_count = len(self.processes.nudged.sizes)
+        for owner in np.unique(layout.owner[:own_count]):
             own = np.flatnonzero(layout.owner == owner)
             for together in [own] if applies[:, own].sum(axis=1).max() == 1 else own[:, None]:
-                change = here - by_row(x + steps * np.isin(np.arange(len(x)), together))
+                nudged = x.copy()
+                nudged[together] += steps[together]
+                change = here - by_row(self.processes.move_to(nudged).chances(self.observations))
                 information[together] = applies[:, together].T @ change / steps[together, None]
+        information[own_count:, :own_count] = information[:own_count, own_count:].T
         return (information + information.T) / 2

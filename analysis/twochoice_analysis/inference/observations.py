@@ -52,7 +52,7 @@ class Observations:
             if trimmed:
                 self.latest = _Limit(model, self.row, *limits, time=1)
 
-        low, *ends = (end[which] for end in stray_range(trials))
+        low, *ends = (end[which] for end in trials.stray_range)
         self.others = np.zeros((len(self.trial), 3))
         self.others[len(which) :, 0] = 1
         self.others[: len(which), 1] = _guesses(rt, low, cumulative) / 2
@@ -118,29 +118,6 @@ def is_trimmed(trials: Trials) -> bool:
         return False
     gaps = np.sort((trials.latest - trials.rt)[trials.measured])[: TAIL + 1]
     return bool(gaps[0] <= 3 * (gaps[-1] - gaps[:-1]).sum() / TAIL)
-
-
-def stray_range(trials: Trials) -> list[np.ndarray]:
-    """For each trial: where strays begin, where most of them end, and where the rest do.
-
-    They run from the earliest time that is measured to the person's slowest response. From the
-    fastest response instead, they could stand in for a participant's errors. Among thousands of
-    trials, a few slow decisions outlast the strays and would thin them out, so most end before the
-    `far_share` of trials.
-    """
-    person = trials.person[trials.measured]
-    counts, times = np.bincount(person, minlength=trials.people), trials.sorted_times(person)
-    ends = (
-        times[np.cumsum(counts) - 1 - (share * counts).astype(int)]
-        for share in (trials.far_share, 0)
-    )
-    return [
-        trials.earliest,
-        *(
-            np.maximum(np.minimum(end[trials.person], trials.latest), trials.earliest + 1e-3)
-            for end in ends
-        ),
-    ]
 
 
 def guess_times(low: np.ndarray, rng: np.random.Generator) -> np.ndarray:

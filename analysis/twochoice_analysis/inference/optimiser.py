@@ -6,8 +6,8 @@ so that real data converge as fast as simulated data do.
 """
 
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
@@ -23,6 +23,7 @@ Constraints = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 LEAST_DAMPING = 1e-10
 NEAR = 1.0  # a gain in log-likelihood; the steps before a larger one tell nothing of the curvature
 STALLED = 1e3  # a gain under this many tolerances may be lost in the objective's own error
+BOWL = 10  # a rise in log-likelihood, by an optimum's curvature
 MEMORY = 12
 PATIENCE = 8  # evaluations of a rough objective
 OVERSHOOT = 1e-8  # of a constraint
@@ -47,11 +48,13 @@ def minimise(
     most_evaluations: int = 300,
     longest: np.ndarray | float = np.inf,
     roughness: float = 0.0,
+    known: Sequence[Optimum] = (),
 ) -> Optimum:
     """Goes downhill from a feasible `start` until a full step promises less than `tolerance`.
 
     No step changes a coordinate by more than `longest`. On an objective with `roughness`, secants
-    mislead, and the search also ends once several tries together gain less than that.
+    mislead, and the search also ends once several tries together gain less than that. A search
+    that enters the bowl of a `known` optimum ends with that one.
     """
     x = np.array(start, float)
     value, gradient, curvature = evaluate(x)
@@ -103,6 +106,10 @@ def minimise(
             secants.clear()
         secants.append((reached - x, trial[1] - gradient))
         x, (slack, jacobian), (value, gradient, curvature) = reached, limits, trial
+        for other in known:
+            away = x - other.x
+            if value > other.value and away @ other.curvature @ away / 2 < BOWL:
+                return replace(other, evaluations=evaluations)
         hessian = _corrected(curvature, secants) if gain < 10 * NEAR else curvature
     return Optimum(x, value, gradient, curvature, converged, evaluations)
 

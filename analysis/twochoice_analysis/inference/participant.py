@@ -123,7 +123,8 @@ def describe_participant(
     trials: pd.DataFrame, optima: Mapping[str, Optimum], request: Request, shown: Sequence[str]
 ) -> Tables:
     """Intervals for the `shown` models, and the predictions of the first of them."""
-    fits = request.fitting.restore(request.read(trials), request.variants, optima)
+    needed = [v for v in request.variants if v.name in shown or v.model.remembers]
+    fits = request.fitting.restore(request.read(trials), needed, optima)
     best = fits[shown[0]]
     tables = {"intervals": by_model({name: _parameters(fits[name], True) for name in shown})}
     if best.layout.model.remembers:

@@ -13,7 +13,6 @@ from twochoice_analysis.inference.observations import (
     FAR_STRAYS,
     Observations,
     guess_times,
-    stray_range,
 )
 from twochoice_analysis.inference.processes import Processes
 from twochoice_analysis.models.layout import Layout
@@ -34,16 +33,33 @@ class Predictions:
 
     def share_by(self, trial: np.ndarray, upper: np.ndarray, rt: np.ndarray) -> np.ndarray:
         """The chance of a measured response by each time, along the last axis of `rt`."""
+        shares = self._cumulative(trial, upper, np.pad(rt, ((0, 0), (1, 0))))
+        return shares[:, 1:] - shares[:, :1]
+
+    def ranks(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `trials.used`: the share of like responses that would be faster; and the
+        chances of the lower and of the upper response, in two rows.
+        """
+        trials, used = self.trials, self.trials.used
+        limits = (pd.factorize(each[used])[0] for each in (trials.earliest, trials.latest))
+        alike, examples = combined(self.processes.row[used], *limits)
+        ends = np.broadcast_to([0, np.inf], (2 * len(examples), 2))
+        either = np.tile(used[examples], 2), np.repeat([False, True], len(examples))
+        first, last = self._cumulative(*either, ends).T.reshape(2, 2, -1)
+        upper = trials.response[used] > 0
+        reached = self._cumulative(used, upper, np.nan_to_num(trials.rt[used, None]))[:, 0]
+        own = 1 * upper, alike
+        rank = (reached - first[own]) / np.maximum((last - first)[own], 1e-12)
+        return rank, (last - first)[:, alike]
+
+    def _cumulative(self, trial: np.ndarray, upper: np.ndarray, rt: np.ndarray) -> np.ndarray:
         trials = self.trials
-        rt = np.clip(
-            np.pad(rt, ((0, 0), (1, 0))), trials.earliest[trial, None], trials.latest[trial, None]
-        )
+        rt = np.clip(rt, trials.earliest[trial, None], trials.latest[trial, None])
         answered = np.repeat(trial, rt.shape[1]), np.repeat(upper, rt.shape[1]), rt.ravel()
         asked = Observations(
             self.layout.model, trials, self.processes.row, answered, trial[:0], True
         )
-        shares = self.processes.chances(asked).values.reshape(rt.shape)
-        return shares[:, 1:] - shares[:, :1]
+        return self.processes.chances(asked).values.reshape(rt.shape)
 
     def curves(self, group: np.ndarray, times: np.ndarray) -> np.ndarray:
         """The share of each group's trials with a response by each time, in row 2 group + upper."""
@@ -106,7 +122,7 @@ class Predictions:
         """The trials with the model's responses in place of those given, `runs` times over."""
         layout, trials = self.layout.copies(runs), self.trials.copies(runs)
         p = layout.values(self.x if self.x.ndim == 1 else np.tile(self.x, (runs, 1)))
-        size, (low, near, far) = len(trials.rt), stray_range(trials)
+        size, (low, near, far) = len(trials.rt), trials.stray_range
         high = np.where(rng.random(size) < FAR_STRAYS, far, near)
         lapse, guess, stray = (
             rng.random(size) < p[name][layout.row] for name in ("lapses", "guesses", "contaminants")

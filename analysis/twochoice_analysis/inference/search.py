@@ -1,6 +1,6 @@
 """Finds the coefficients at which an objective is lowest, with or without priors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,8 +42,12 @@ class Search:
             self._past_the_edge(found) if self.penalised and not layout.model.remembers else found
         )
 
-    def from_start(self, start: np.ndarray, tolerance: float | None = None) -> Optimum:
-        """With priors, the gradient and curvature that come back are on the priors' scales."""
+    def from_start(
+        self, start: np.ndarray, tolerance: float | None = None, known: Sequence[Optimum] = ()
+    ) -> Optimum:
+        """With priors, the gradient and curvature that come back are on the priors' scales, and
+        a search that nears one of the `known` optima ends there.
+        """
         if not self.penalised:
             tolerance, roughness = tolerance or TOLERANCE, self.limits.layout.model.roughness
             return minimise(self.objective, start, self.limits, tolerance, roughness=roughness)
@@ -74,15 +78,39 @@ class Search:
         u = priors.to_u(start)
         u = np.where(plain, u, np.maximum(u, lowest))
         found = minimise(
-            evaluate, u, constraints, tolerance or BESIDE_PRIORS, longest=1.5 * priors.sd
+            evaluate,
+            u,
+            constraints,
+            tolerance or BESIDE_PRIORS,
+            longest=1.5 * priors.sd,
+            known=[replace(other, x=priors.to_u(other.x)) for other in known],
         )
         return replace(found, x=priors.to_x(found.x)[0])
+
+    def curvature(self, optimum: Optimum) -> np.ndarray:
+        """By the coefficients themselves."""
+        if not self.penalised:
+            return optimum.curvature
+        slopes = self.priors.to_x(self.priors.to_u(optimum.x))[1]
+        return optimum.curvature / np.outer(slopes, slopes)
+
+    def without_priors(self, optimum: Optimum) -> float:
+        """The objective's own value."""
+        penalty = self.priors.penalty(self.priors.to_u(optimum.x))[0] if self.penalised else 0
+        return float(optimum.value - penalty)
 
     def on(self, objective: Callable[[np.ndarray], Terms]) -> "Search":
         return replace(self, objective=objective)
 
     def near(self, x: np.ndarray, tolerance: float | None = None) -> Optimum:
         return self.from_start(self.limits.inside(x, MARGIN), tolerance)
+
+    def explore(self, starts: Iterable[np.ndarray], known: Sequence[Optimum] = ()) -> list[Optimum]:
+        """Where rough searches from these starts end, with the `known` ends; the lowest first."""
+        ends = list(known)
+        for start in starts:
+            ends.append(self.from_start(self.limits.inside(start, MARGIN), ROUGH_TOLERANCE, ends))
+        return sorted(ends, key=lambda end: end.value)
 
     def _past_the_edge(self, found: Optimum) -> Optimum:
         """A response just before the leading edge passes for a stray, and so does not pull on it.
@@ -105,9 +133,7 @@ class Search:
     def _best_of(self, thorough: bool) -> Optimum:
         starts = list({x.tobytes(): x for x in self.limits.starts(self.priors, thorough)}.values())
         if len(starts) > 1:
-            ends = sorted(
-                (self.from_start(x, ROUGH_TOLERANCE) for x in starts), key=lambda end: end.value
-            )
+            ends = self.explore(starts)
             if self.limits.layout.model.roughness > ROUGH_TOLERANCE:  # no finer search is possible
                 return ends[0]
             starts = [ends[0].x]
