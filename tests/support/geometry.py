@@ -15,6 +15,7 @@ from twochoice_analysis.chapter import Figure
 from twochoice_analysis.report.figures.rendering import laid_out
 
 SLACK = 0.75  # pixels at 100 an inch: a text's box is a little larger than its ink
+NEAR = 8  # pixels from an axis to its ticks' labels
 SMALLEST_POINTS = 6.5
 NONE = ("None", "none", "", " ", None)
 
@@ -44,7 +45,7 @@ def faults(draw, frame):
         texts = _drawn_texts(figure)
         axes = [axis for axis in figure.axes if axis.axison and axis.get_visible()]
         found = [
-            *_bare_axes(figure, axes, texts),
+            *_bare_axes(axes, texts),
             *_unexplained(figure, axes),
             *_covered(figure, axes, texts),
             *_cut_off(axes, texts, extent.transformed(figure.dpi_scale_trans)),
@@ -72,19 +73,18 @@ def _outline(text, renderer):
     return Path.unit_rectangle().transformed(place.translate(*box.get_points().mean(axis=0)))
 
 
-def _bare_axes(figure, axes, texts):
-    """A label may stand on another panel of the same column or row, or on the whole figure."""
-    for name, overall in {"x": figure.get_supxlabel(), "y": figure.get_supylabel()}.items():
-        spans = [getattr(axis.bbox, f"interval{name}") for axis in axes]
-        for number, span in enumerate(spans, 1):
-            rulers = [
-                getattr(axis, f"{name}axis")
-                for axis, other in zip(axes, spans, strict=True)
-                if np.allclose(span, other, atol=2)
-            ]
-            if not (overall or any(ruler.label in texts for ruler in rulers)):
+def _bare_axes(axes, texts):
+    anchors = [text.get_transform().transform(text.get_position()) for text in texts]
+    for number, axis in enumerate(axes, 1):
+        left, bottom, right, top = axis.bbox.extents
+        beside = {
+            "x": Bbox.from_extents(left - 1, bottom - NEAR, right + 1, bottom),
+            "y": Bbox.from_extents(left - NEAR, bottom - 1, left, top + 1),
+        }
+        for name, strip in beside.items():
+            if getattr(axis, f"{name}axis").label not in texts:
                 yield f"the {name} axis of panel {number} has no label"
-            if not any(tick.label1 in texts for ruler in rulers for tick in ruler.majorTicks):
+            if not strip.count_contains(anchors):
                 yield f"the {name} axis of panel {number} has no tick labels"
 
 
@@ -107,8 +107,8 @@ def _is_open(mark):
     return isinstance(mark, Line2D) and mark.get_markerfacecolor() in ("none", "white", "w")
 
 
-def _legends(figure):
-    return [*figure.legends, *filter(None, (axis.get_legend() for axis in figure.axes))]
+def _keys(figure):
+    return [mark for mark in figure.keys.values() if mark in figure.get_children()]
 
 
 def _unexplained(figure, axes):
@@ -117,13 +117,11 @@ def _unexplained(figure, axes):
     bars = [mark for mark in marks if isinstance(mark, LineCollection)]
     used = {frozenset(_looks(mark)) for mark in marks if mark not in bars}
     used |= {frozenset(_looks(bar)) for bar in bars if not any(_looks(bar) <= u for u in used)}
-    explained = set()
-    for legend in _legends(figure):
-        keys = [mark for mark in legend.findobj() if mark in legend.legend_handles]
-        explained |= {look for mark in keys for look in _looks(mark)}
-        styles = [(type(m), *sorted(_looks(m)), str(m.get_linestyle()), _is_open(m)) for m in keys]
-        if len(set(styles)) < len(styles):
-            yield "two entries of a legend look alike"
+    keys = _keys(figure)
+    explained = {look for mark in keys for look in _looks(mark)}
+    styles = [(type(m), *sorted(_looks(m)), str(m.get_linestyle()), _is_open(m)) for m in keys]
+    if len(set(styles)) < len(styles):
+        yield "two entries of a legend look alike"
     if len(used) > 1:
         for look in sorted(set().union(*used) - explained):
             yield f"no legend explains the marks drawn with {look}"
@@ -152,7 +150,11 @@ def _covered(figure, axes, texts):
         if boxes[one].overlaps(boxes[other]) and texts[one].intersects_path(texts[other]):
             yield f"{one.get_text()!r} covers {other.get_text()!r}"
     covers = [(repr(text.get_text()), box) for text, box in boxes.items()]
-    covers += [("a legend", legend.get_window_extent().padded(-2)) for legend in _legends(figure)]
+    keys = [("a legend", mark.get_window_extent()) for mark in _keys(figure)]
+    for name, box in covers:
+        if any(box.overlaps(key) for _, key in keys):
+            yield f"{name} covers a legend"
+    covers += keys
     for axis in axes:
         for name, box in covers:
             if not (inside := Bbox.intersection(box, axis.bbox)):

@@ -19,7 +19,8 @@ from support.geometry import faults, faults_in, figures_of
 from support.groups import short_chains
 from twochoice_analysis.report import figures
 from twochoice_analysis.report.figures import distributions, effects, recovery
-from twochoice_analysis.report.figures.rendering import laid_out
+from twochoice_analysis.report.figures.rendering import laid_out, render
+from twochoice_analysis.report.figures.sheet import Sheet
 
 
 def accuracy_coded(root):
@@ -135,10 +136,10 @@ def test_labels_of_any_length_find_room(levels, name, size):
         (lambda axis: axis.set_yticks([]), "y axis of panel 1 has no tick labels"),
         (lambda axis: axis.plot([1, 0], color="red"), "no legend explains"),
         (lambda axis: axis.plot([1, 0], "--", color="C0"), "no legend explains"),
-        (lambda axis: axis.legend([*axis.lines] * 2, "ab", loc="upper left"), "look alike"),
-        (lambda axis: axis.legend(axis.lines, "a", loc="center"), "a legend covers data"),
+        (lambda axis: axis.figure.key("b", color="C0"), "look alike"),
+        (lambda axis: axis.figure.text(0.02, 0.95, "here"), "'here' covers a legend"),
         (lambda axis: axis.text(0.5, 0.5, "here", va="center"), "'here' covers data"),
-        (lambda axis: axis.set_xticks([0.5, 0.51], ["one", "two"], rotation=45), "covers 'two'"),
+        (lambda axis: axis.set_xticks([0.5, 0.51], ["one", "two"]), "covers 'two'"),
         (lambda axis: axis.set_title("long " * 20), "is cut off"),
         (lambda axis: axis.set_ylim(0, 0.5), "data run off"),
         (lambda axis: axis.set_title("tiny", size=5), "too small"),
@@ -146,9 +147,42 @@ def test_labels_of_any_length_find_room(levels, name, size):
 )
 def test_the_check_finds_each_kind_of_fault(spoil, fault):
     def draw(change):
-        axis = Figure((3, 3), layout="constrained").add_subplot(xlabel="x", ylabel="y")
-        axis.plot([0, 1])
+        sheet = Sheet()
+        axis = sheet.panel("x", "y")
+        axis.plot([0, 1], **sheet.key("a", color="C0"))
         change(axis)
-        return axis.figure
+        return sheet.finished()
 
+    assert faults(draw, lambda axis: None) == []
     assert fault in " ".join(faults(draw, spoil))
+
+
+@settings(max_examples=15)
+@given(st.floats(-1e3, 1e3), st.floats(-7, 7), st.booleans())
+def test_a_ticks_label_is_the_value_at_its_place(centre, power, downward):
+    ends = 10**power * (centre + np.array([1, -1] if downward else [-1, 1]))
+
+    def draw(_):
+        sheet = Sheet()
+        sheet.panel("x", "y").set(xlim=ends, ylim=ends)
+        return sheet.finished()
+
+    with laid_out(draw, None, "") as (figure, _):
+        (axis,) = figure.axes
+        anchors = [text.get_transform().transform(text.get_position()) for text in figure.texts]
+        values = axis.transData.inverted().transform(anchors)
+        along = [int(x < axis.bbox.x0 - 1) for x, _ in anchors]
+        labels = [float(text.get_text().replace("−", "-")) for text in figure.texts]
+    assert min(along.count(0), along.count(1)) >= 2
+    assert labels == pytest.approx(values[np.arange(len(along)), along], abs=1e-6 * 10**power)
+
+
+def test_the_stamp_moves_nothing_else():
+    def texts(stamp):
+        found = re.findall(
+            r'<text .*? y="([\d.]+)".*?>(.*?)<', render(recovery.power, POWER, stamp).svg
+        )
+        return [(text, round(float(y), 2)) for y, text in found if text != stamp]
+
+    assert "80% power" in dict(texts(""))
+    assert texts("Simulated data") == texts("")

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator
 
 from twochoice_analysis.data.schema import ACCURACY_CODED
 from twochoice_analysis.report.figures.rendering import GREY, INK, PALE
@@ -33,7 +34,8 @@ def quantile_probability(frame: pd.DataFrame) -> Figure:
     for group, side in stacks:
         if not (side and together):
             axis = sheet.panel("Proportion of responses", "RT quantile (ms)", group)
-            axis.set(xlim=SHARE_LIMITS, xticks=SHARE_TICKS)
+            axis.set_xlim(SHARE_LIMITS)
+            axis.xaxis.set_major_locator(FixedLocator(SHARE_TICKS))
             axes.setdefault(group, []).append(axis)
         colour = sheet.swatch(_name(responses[side]), f"C{side}")
         rows = frame[(frame["group"] == group) & (frame["response"] == responses[side])]
@@ -95,9 +97,9 @@ def participant(frame: pd.DataFrame) -> Figure:
 
 def upper_shares(quantiles: pd.DataFrame) -> pd.DataFrame:
     """The rows and columns that choice curves need."""
-    upper = quantiles["response"] == quantiles["response"].unique()[1]
-    rows = quantiles[upper & (quantiles["quantile"] == quantiles["quantile"].iloc[0])]
-    return rows.drop(columns=["quantile", "rt_observed", "rt_predicted"])
+    response, quantile = (quantiles[name].to_numpy() for name in ("response", "quantile"))
+    rows = (response == pd.unique(response)[1]) & (quantile == quantile[0])
+    return quantiles.loc[rows, ~quantiles.columns.isin(["quantile", "rt_observed", "rt_predicted"])]
 
 
 def _add_choices(sheet: Sheet, frame: pd.DataFrame) -> None:
@@ -118,7 +120,8 @@ def _add_choices(sheet: Sheet, frame: pd.DataFrame) -> None:
             title,
             list(levels.values()),
         )
-        axis.set(ylim=SHARE_LIMITS, yticks=SHARE_TICKS)
+        axis.set_ylim(SHARE_LIMITS)
+        axis.yaxis.set_major_locator(FixedLocator(SHARE_TICKS))
         for index, name in enumerate(lines):
             own = np.flatnonzero((panel == title) & (line == name))
             own, style = own[x[own].argsort()], hue(index) | DATA

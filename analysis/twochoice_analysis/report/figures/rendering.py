@@ -17,27 +17,17 @@ INK, GREY, PALE = "#22292f", "#6b747c", "#c3c9ce"
 COLOURS = "0173b2 de8f05 029e73 d55e00 cc78bc ca9161 56b4e9 949494 fbafe4 ece133"  # seaborn's
 STAMP_INCHES = 0.15
 THEME: dict[str, Any] = {
-    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
-    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], GREY),
-    **dict.fromkeys(["axes.linewidth", "xtick.major.width", "ytick.major.width"], 0.6),
-    **dict.fromkeys(
-        ["xtick.major.size", "ytick.major.size", "xtick.major.pad", "ytick.major.pad"], 2.5
-    ),
-    **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
+    **dict.fromkeys(["text.color", "axes.labelcolor"], INK),
+    **dict.fromkeys(["axes.spines.top", "axes.spines.right"], False),
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
     "axes.prop_cycle": f"cycler(color={[f'#{colour}' for colour in COLOURS.split()]})",
-    "axes.formatter.useoffset": False,
-    "axes.titlesize": "medium",
-    "axes.titlepad": 5,
+    "axes.formatter.useoffset": False,  # so that a tick's label is its whole value
+    "axes.formatter.limits": (-30, 30),
     "axes.titley": 1.0,  # else each title's place is searched for
     "lines.linewidth": 1.1,
     "lines.markersize": 4,
     "lines.markeredgewidth": 0.8,
-    "legend.borderaxespad": 0.1,
-    "legend.borderpad": 0.2,
-    "legend.columnspacing": 1.4,
-    "legend.handlelength": 1.7,
-    "legend.handletextpad": 0.5,
-    "legend.labelspacing": 0.3,
     "font.size": 8,
     "font.family": "DejaVu Sans",  # comes with matplotlib, so layouts are the same everywhere
     "text.hinting": "none",
@@ -70,9 +60,6 @@ def laid_out(draw: Draw, frame: pd.DataFrame, stamp: str) -> Iterator[tuple["Fig
     with style.context(["default", THEME]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the viewer's own fonts draw it
         figure = draw(frame)
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-            figure.set_layout_engine(None)  # or saving would draw everything twice
         width, height = figure.get_size_inches()
         if stamp:
             figure.text(1 - 0.04 / width, -0.11 / height, stamp, size=7, color=GREY, ha="right")
@@ -81,9 +68,11 @@ def laid_out(draw: Draw, frame: pd.DataFrame, stamp: str) -> Iterator[tuple["Fig
 
 def render(draw: Draw, frame: pd.DataFrame, stamp: str = "") -> Drawing:
     """The same bytes for the same numbers."""
+    from twochoice_analysis.report.figures.svg import Canvas
+
     svg = StringIO()
     with laid_out(draw, frame, stamp) as (figure, extent):
-        figure.savefig(svg, format="svg", bbox_inches=extent, metadata={"Date": None})
+        Canvas(figure).print_figure(svg, format="svg", bbox_inches=extent)
     tiles = [(t.x0, extent.y1 - t.y1, t.width, t.height) for t in getattr(figure, "tiles", ())]
     if tiles and stamp:
         tiles.append((extent.x1 - 1, extent.y1, 1, STAMP_INCHES))

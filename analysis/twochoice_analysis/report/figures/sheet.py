@@ -11,21 +11,27 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from matplotlib.transforms import Bbox
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import Bbox, ScaledTranslation
 
 from twochoice_analysis.report.figures.lettering import LINE, height, width, wrapped
+from twochoice_analysis.report.figures.ticks import Ticks
 
 # In inches.
 PAGE = 7.2  # two columns of a journal
 PHONE = 4.4
 GAP, TICK, RIGHT = 0.07, 0.08, 0.18
 LETTER = 0.2
-KEY = 0.42  # a legend entry, without its text
+KEY, SAMPLE, KEY_GAP = (
+    0.42,
+    0.19,
+    0.02,
+)  # a legend entry without its text, its mark, and the gap below
 LONGEST_LEVEL = 1.3
-SLANT = np.radians(40)
+SLANT = 40  # degrees
 MARKERS = "os^Dv<>P"
 
 Style = dict[str, Any]
@@ -44,7 +50,7 @@ class Sheet(Figure):
         self.size, self.columns, self.lettered = size, columns, lettered
         self.tiles: list[Bbox] = []
         """The legend and the panels, in inches."""
-        self._keys: dict[str, Line2D | Patch] = {}
+        self.keys: dict[str, Line2D | Rectangle] = {}
         self._titles: dict[Axes, str] = {}
         self._levels: dict[Axes, list[str]] = {}
 
@@ -63,14 +69,14 @@ class Sheet(Figure):
 
     def key(self, label: str, **style: Any) -> Style:
         """Enters a line's style in the legend, and hands it back to draw with."""
-        if label not in self._keys:
-            self._keys[label] = Line2D([], [], **style)
+        if label not in self.keys:
+            self.keys[label] = Line2D([], [], **style)
         return style
 
     def swatch(self, label: str, colour: str) -> Style:
         """The same for an area, or for a colour whatever is drawn in it."""
-        if label not in self._keys:
-            self._keys[label] = Patch(color=colour, lw=0)
+        if label not in self.keys:
+            self.keys[label] = Rectangle((0, 0), 0, 0, color=colour, lw=0)
         return {"color": colour}
 
     def finished(self) -> Figure:
@@ -80,10 +86,22 @@ class Sheet(Figure):
         columns = -(-len(axes) // rows)
         for axis in axes:
             axis.set_ylabel(wrapped(axis.get_ylabel(), up + 2 * GAP))
-        beside = TICK + max(width(label) for axis in axes for label in _tick_labels(axis, "y"))
+        ticks: dict[Axis, Ticks] = {axis.yaxis: Ticks.of(axis.yaxis) for axis in axes}
+        beside = TICK + max(
+            (width(label) for each in ticks.values() for label in each.labels), default=0
+        )
         left = beside + max(height(axis.get_ylabel()) for axis in axes) + GAP
         across = max(min(self.size[0], PAGE / columns - left - RIGHT), self.size[0] / 2)
-        below, overhang = np.max([self._place_levels(axis, across) for axis in axes], axis=0)
+        ticks |= {axis.xaxis: self._ticks_below(axis, across) for axis in axes}
+        below, overhang = np.max(
+            [
+                _reach(ticks[axis.xaxis], across / max(len(self._levels.get(axis, ())), 1))
+                for axis in axes
+            ],
+            axis=0,
+        )
+        for ruler, each in ticks.items():
+            each.replace_those_of(ruler, self)
         left = max(left, overhang)
         indent = LETTER if lettered or max(map(width, self._titles.values())) > across else left
         titles = [wrapped(self._titles[axis], left + across + GAP - indent) for axis in axes]
@@ -98,7 +116,7 @@ class Sheet(Figure):
         legend = self._add_legend(min(PHONE, max(columns * cell[0], 3)))
         whole = np.array([max(columns * cell[0], legend[0]), rows * cell[1] + legend[1]])
         self.set_size_inches(*whole)
-        self.tiles = [Bbox.from_bounds(0, rows * cell[1], *legend)] * bool(self._keys)
+        self.tiles = [Bbox.from_bounds(0, rows * cell[1], *legend)] * bool(self.keys)
         for index, (axis, title) in enumerate(zip(axes, titles, strict=True)):
             x, y = cell * (index % columns, rows - 1 - index // columns)
             self.tiles.append(Bbox.from_bounds(x, y, *cell))
@@ -111,45 +129,52 @@ class Sheet(Figure):
                 self.text((x + indent) / whole[0], baseline - number * LINE / whole[1], line)
         return self
 
-    def _place_levels(self, axis: Axes, across: float) -> tuple[float, float]:
-        """How far the x axis's tick labels reach below the axes, and to their left."""
+    def _ticks_below(self, axis: Axes, across: float) -> Ticks:
         if not (levels := self._levels.get(axis)):
-            return TICK + LINE, 0
-        slot = across / len(levels)
+            return Ticks.of(axis.xaxis)
+        slot, places = across / len(levels), range(len(levels))
         words = [word for level in levels for word in re.split(r" |(?<=\w-)", level)]
         labels = [wrapped(level, slot - GAP / 2) for level in levels]
         if max(map(width, words)) <= slot - GAP / 2 and "…" not in "".join(labels):
-            axis.set_xticks(range(len(levels)), labels)
-            return TICK + max(map(height, labels)), 0
+            return Ticks(places, labels)
         if all(re.fullmatch(r"[-\d.]+", level) for level in levels) and len(levels) > 8:
             step = int(np.ceil((max(map(width, levels)) + GAP) / slot))
-            axis.set_xticks(range(len(levels))[::step], levels[::step])
-            return TICK + LINE, 0
-        angle = SLANT if slot * np.sin(SLANT) > LINE else np.pi / 2
-        step, labels = int(np.ceil(0.9 * LINE / slot)), list(map(_shortened, levels))
-        axis.set_xticks(
-            range(len(levels))[::step],
-            labels[::step],
-            rotation=np.degrees(angle),
-            rotation_mode="anchor",
-            ha="right",
-            va="center",
-        )
-        longest = max(map(width, labels))
-        return TICK + longest * np.sin(angle) + GAP, longest * np.cos(angle) + GAP - slot / 2
+            return Ticks(places[::step], levels[::step])
+        degrees = SLANT if slot * np.sin(np.radians(SLANT)) > LINE else 90
+        step = int(np.ceil(0.9 * LINE / slot))
+        return Ticks(places[::step], list(map(_shortened, levels[::step])), degrees)
 
     def _add_legend(self, room: float) -> tuple[float, float]:
-        """Its width and height."""
-        if not self._keys:
+        """Its width and height. Keys go down the columns, from the sheet's top left corner."""
+        if not self.keys:
             return 0, 0
-        labels = [wrapped(label, PHONE - KEY - 2 * GAP) for label in self._keys]
+        labels = [wrapped(label, PHONE - KEY - 2 * GAP) for label in self.keys]
         for rows in range(1, len(labels) + 1):
             columns = np.array_split(np.array(labels), -(-len(labels) // rows))
-            across = sum(KEY + max(map(width, column)) for column in columns)
-            if across <= room:
+            widths = [KEY + max(map(width, column)) for column in columns]
+            if sum(widths) <= room:
                 break
-        self.legend(list(self._keys.values()), labels, loc="upper left", ncols=len(columns))
-        return across + GAP, max(sum(height(t) + 0.02 for t in column) for column in columns) + GAP
+        corner = self.dpi_scale_trans + ScaledTranslation(0, 1, self.transFigure)  # type: ignore[arg-type]
+        keys, deepest = iter(self.keys.values()), 0.0
+        for column, x in zip(columns, np.cumsum([GAP / 2, *widths]), strict=False):
+            y = -GAP / 2
+            for label, key in zip(column, keys, strict=False):
+                middle, y = y - height(label) / 2, y - height(label) - KEY_GAP
+                if isinstance(key, Line2D):
+                    key.set(data=(x + np.linspace(0, SAMPLE, 3), [middle] * 3), markevery=[1])
+                else:
+                    key.set_bounds(x, middle - LINE / 4, SAMPLE, LINE / 2)
+                key.set_transform(corner)
+                self.add_artist(key)
+                self.text(
+                    x + SAMPLE + 0.8 * GAP,
+                    middle,
+                    label,
+                    va="center_baseline" if "\n" not in label else "center",
+                    transform=corner,
+                )
+            deepest = min(deepest, y)
+        return sum(widths) + GAP, GAP / 2 - deepest
 
 
 def share_scale(axes: Sequence[Axes], name: Literal["x", "y"], least: float = 0.55) -> None:
@@ -166,12 +191,12 @@ def hue(index: int) -> Style:
     return {"color": f"C{index}", "marker": MARKERS[index % len(MARKERS)]}
 
 
-def _tick_labels(axis: Axes, name: Literal["x", "y"]) -> list[str]:
-    ruler = axis.xaxis if name == "x" else axis.yaxis
-    low, high = sorted(axis.get_xlim() if name == "x" else axis.get_ylim())
-    places = ruler.get_majorticklocs()
-    labels = ruler.get_major_formatter().format_ticks(list(places))
-    return [text for at, text in zip(places, labels, strict=True) if low <= at <= high] or [""]
+def _reach(ticks: Ticks, slot: float) -> tuple[float, float]:
+    """How far an x axis's tick labels reach below the axes, and to their left."""
+    if not ticks.degrees:
+        return TICK + max(LINE, *map(height, ticks.labels), 0), 0
+    longest, angle = max(map(width, ticks.labels)), np.radians(ticks.degrees)
+    return TICK + longest * np.sin(angle) + GAP, longest * np.cos(angle) + GAP - slot / 2
 
 
 def _shortened(level: str) -> str:

@@ -1,0 +1,54 @@
+"""An axis's ticks as one line and their texts.
+
+matplotlib's own make five artists for each tick, which took a third of a figure's time.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.markers import TICKDOWN, TICKLEFT, MarkerStyle
+from matplotlib.ticker import NullLocator
+from matplotlib.transforms import offset_copy
+
+from twochoice_analysis.report.figures.rendering import GREY
+
+LENGTH = 2.5  # points, as is the gap after it
+MARKS: dict[str, Any] = {"ls": "", "color": GREY, "mew": 0.6, "ms": LENGTH}
+BELOW: dict[str, Any] = {"ha": "center", "va": "top"}
+LEFT: dict[str, Any] = {"ha": "right", "va": "center_baseline"}
+SLANTED: dict[str, Any] = {"ha": "right", "va": "center", "rotation_mode": "anchor"}
+
+
+@dataclass(frozen=True)
+class Ticks:
+    places: Sequence[float]
+    labels: Sequence[str]
+    degrees: float = 0.0
+
+    @classmethod
+    def of(cls, ruler: Axis) -> "Ticks":
+        """Those that matplotlib would draw."""
+        low, high = sorted(ruler.get_view_interval())
+        places, slack = list(ruler.get_majorticklocs()), 1e-10 * (high - low)
+        labels = ruler.get_major_formatter().format_ticks(places)
+        shown = [index for index, at in enumerate(places) if low - slack <= at <= high + slack]
+        return cls([places[index] for index in shown], [labels[index] for index in shown])
+
+    def replace_those_of(self, ruler: Axis, figure: Figure) -> None:
+        ruler.set_major_locator(NullLocator())
+        gap, none = -2 * LENGTH, [0.0] * len(self.places)
+        if ruler is ruler.axes.xaxis:
+            along, x, y = ruler.axes.get_xaxis_transform(), [*self.places], none
+            marker, beside = TICKDOWN, offset_copy(along, figure, y=gap, units="points")
+            style = SLANTED | {"rotation": self.degrees} if self.degrees else BELOW
+        else:
+            along, x, y = ruler.axes.get_yaxis_transform(), none, [*self.places]
+            marker, beside = TICKLEFT, offset_copy(along, figure, x=gap, units="points")
+            style = LEFT
+        figure.add_artist(Line2D(x, y, marker=MarkerStyle(marker), transform=along, **MARKS))
+        for at_x, at_y, label in zip(x, y, self.labels, strict=True):
+            figure.text(at_x, at_y, label, transform=beside, **style)
