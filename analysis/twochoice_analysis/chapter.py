@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING
@@ -90,3 +90,11 @@ class Chapter:
     """Keys of report.references."""
     files: dict[str, bytes] = field(default_factory=dict)
     """Saved in the chapter's folder under these names."""
+
+
+def each_participant(table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """With their own rows, for their panel."""
+    for person, rows in table.drop(columns="participant").groupby(
+        table["participant"].to_numpy(), sort=False
+    ):
+        yield str(person), rows.reset_index(drop=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+import numpy as np
 import pandas as pd
 
 from twochoice_analysis.batch.parallel import Workers
@@ -18,8 +19,14 @@ SIGNATURE_BYTES = 32
 
 def frame_digest(frame: pd.DataFrame) -> str:
     """Of a table's names, types and values, however they lie in memory."""
-    rows = pd.util.hash_pandas_object(frame, index=False).to_numpy()
-    return digest(repr(list(frame.dtypes.items())), rows.tobytes())
+    parts: list[bytes | str] = [repr(list(frame.dtypes.items()))]
+    for _, column in frame.items():
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+            parts.append(column.to_numpy().tobytes())
+        else:
+            codes, values = column.array.factorize()
+            parts += [codes.tobytes(), repr(values.tolist())]
+    return digest(*parts)
 
 
 class Cache:

@@ -22,7 +22,7 @@ _LOST = object()
 
 def collect_seldom() -> None:
     """For a process of our own, in which looking for garbage would take a tenth of the time."""
-    gc.set_threshold(100_000, 5, 5)
+    gc.set_threshold(1_000_000, 5, 5)
 
 
 def _set_up() -> None:
@@ -151,4 +151,9 @@ class Cores:
 
 
 def _import(module: str) -> None:
+    """With numba's own tables, which the first compiled call would otherwise wait for."""
+    from numba.core.registry import cpu_target
+
     import_module(module)
+    cpu_target.typing_context.refresh()
+    cpu_target.target_context.refresh()

@@ -80,11 +80,12 @@ def analyse(
 ) -> None:
     """Fit the models to a data set, and write tables, figures and report.html."""
     from twochoice_analysis.batch.cores import collect_seldom
+
+    collect_seldom()
     from twochoice_analysis.batch.parallel import Workers
     from twochoice_analysis.batch.settings import read_settings
     from twochoice_analysis.batch.study import analyse_study
 
-    collect_seldom()
     given: dict[str, Any] = {
         "models": model or None,
         "method": method,

@@ -13,6 +13,17 @@ CHANCE_ALPHA = 0.05
 MOST_EXCLUDED = 0.10  # of a participant's trials after practice, before it is flagged
 MOST_WITH_DROPPED_FRAMES = 0.05
 HISTOGRAM_BINS = 60
+READ = (
+    "participant",
+    "session",
+    "block",
+    "trial",
+    "stimulus",
+    "correct",
+    "response_time",
+    "premature",
+    "dropped_frames",
+)
 COUNTS = {
     "interrupted": Fate.SET_ASIDE,
     "unanswered": Fate.UNANSWERED,
@@ -38,7 +49,9 @@ class Quality:
 
 def assess(cohort: Cohort, practice: pd.Series) -> Quality:
     """`practice` counts each participant's practice trials, and names all who were logged."""
-    trials = cohort.trials.assign(chance=chance_levels(cohort.trials), fate=cohort.fate)
+    trials = cohort.trials.filter(READ).assign(
+        chance=chance_levels(cohort.trials), fate=cohort.fate
+    )
     person, analysed = trials["participant"], trials[cohort.fate == Fate.MEASURED]
     people = (
         pd.DataFrame({name: cohort.fate == fate for name, fate in COUNTS.items()})

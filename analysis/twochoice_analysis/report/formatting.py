@@ -4,10 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool, is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_bool
 
 BLANK = "–"
 DIGITS = 3
@@ -108,31 +109,35 @@ def show_columns(frame: pd.DataFrame) -> list[ShownColumn]:
     """The columns that say anything. A parameter's estimates and intervals get the same
     decimals.
     """
-    columns = {
-        str(name): column
-        for name, column in frame.items()
-        if column.notna().any()
-        and not (name in NOTHING_TO_SAY and (column == NOTHING_TO_SAY[str(name)]).all())
-    }
+    every = {str(name): _values(column) for name, column in frame.items()}
+    columns = {name: values for name, values in every.items() if _says_anything(name, values)}
     scales = defaultdict(list)
-    for name, column in columns.items():
-        if _is_numeric(column):
-            scales[_scale(name)].append(column.to_numpy(float, na_value=np.nan))
+    for name, values in columns.items():
+        if values.dtype != object:
+            scales[_scale(name)].append(values)
     decimals = {
         scale: np.full(len(frame), _decimals(np.ravel(values))) for scale, values in scales.items()
     }
     if "parameter" in columns and "estimate" in scales:
-        names, values = columns["parameter"].to_numpy(), np.array(scales["estimate"])
+        names, values = columns["parameter"], np.array(scales["estimate"])
         for rows in (names == name for name in set(names)):
             decimals["estimate"][rows] = _decimals(values[:, rows].ravel())
     return [
-        _show_column(name, column, decimals.get(_scale(name), ()))
-        for name, column in columns.items()
+        _show_column(name, values, decimals.get(_scale(name), ()))
+        for name, values in columns.items()
     ]
 
 
-def _is_numeric(column: pd.Series) -> bool:
-    return is_numeric_dtype(column) and not is_bool_dtype(column)
+def _values(column: pd.Series) -> np.ndarray:
+    """Numbers as numbers, and anything else as objects. What is missing is NaN."""
+    if column.dtype.kind in "iu" and not column.hasnans:
+        return column.to_numpy(int)
+    return column.to_numpy(float if column.dtype.kind in "iuf" else object, na_value=np.nan)
+
+
+def _says_anything(name: str, values: np.ndarray) -> bool:
+    idle = name in NOTHING_TO_SAY and (values == NOTHING_TO_SAY[name]).all()
+    return not (idle or pd.isna(values).all())
 
 
 def _scale(name: str) -> str:
@@ -140,21 +145,20 @@ def _scale(name: str) -> str:
     return unit if unit in UNITS else "estimate" if name in ESTIMATES else name
 
 
-def _show_column(name: str, column: pd.Series, decimals: Iterable[int]) -> ShownColumn:
-    words = name.split("_")
-    numeric = _is_numeric(column)
+def _show_column(name: str, values: np.ndarray, decimals: Iterable[int]) -> ShownColumn:
+    words, numeric = name.split("_"), values.dtype != object
     if not numeric:
-        cells = [_show_value(value) for value in column]
+        cells = list(map(_show_value, values))
         if name == "meaning":  # once for each parameter
             cells = [
                 cell * (cell != above) for cell, above in zip(cells, ["", *cells], strict=False)
             ]
     elif "p" in (words[0], words[-1]) and name != "p_alternation":
-        cells = [_show_p(value) for value in column.astype(float)]
+        cells = list(map(_show_p, values.tolist()))
     else:
-        if column.dtype.kind == "f" and words[-1] in FIXED_DECIMALS:
-            decimals = [FIXED_DECIMALS[words[-1]]] * len(column)
-        cells = list(map(_show_number, column.to_numpy(float, na_value=np.nan).tolist(), decimals))
+        if values.dtype.kind == "f" and words[-1] in FIXED_DECIMALS:
+            decimals = [FIXED_DECIMALS[words[-1]]] * len(values)
+        cells = list(map(_show_number, values.tolist(), decimals))
     if len(words) > 1 and words[-1] in UNITS:
         words[-1] = f"({words[-1].replace('percent', '%')})"
     heading = " ".join(word.upper() if word in CAPITALS else word for word in words)
@@ -163,12 +167,12 @@ def _show_column(name: str, column: pd.Series, decimals: Iterable[int]) -> Shown
 
 def _decimals(values: np.ndarray) -> int:
     """Enough for three digits of a typical value, and no more than the values have."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    if not sizes.size:
+    sizes = [abs(value) for value in values.tolist() if value and math.isfinite(value)]
+    if not sizes:
         return 0
-    wanted = np.clip(DIGITS - 1 - math.floor(math.log10(np.median(sizes))), 0, MOST_DECIMALS)
-    exact = (d for d in range(wanted) if (np.abs(sizes - sizes.round(d)) <= 1e-12 * sizes).all())
-    return next(exact, int(wanted))
+    wanted = min(max(DIGITS - 1 - math.floor(math.log10(median(sizes))), 0), MOST_DECIMALS)
+    exact = (d for d in range(wanted) if all(abs(x - round(x, d)) <= 1e-12 * x for x in sizes))
+    return next(exact, wanted)
 
 
 def _show_number(value: float, decimals: int) -> str:
@@ -184,6 +188,8 @@ def _show_p(value: float) -> str:
 
 
 def _show_value(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if is_bool(value):
         return "yes" if value else "no"
     if isinstance(value, float):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from twochoice_analysis.chapter import Chapter, Figure
+from twochoice_analysis.chapter import Chapter, Figure, each_participant
 from twochoice_analysis.findings.fits import Fits
 from twochoice_analysis.inference.participant import BAND, BANDS
 from twochoice_analysis.report.figures import distributions as figures
@@ -57,9 +57,8 @@ def chapter(fits: Fits) -> Chapter:
     if len(found.group[1].frame) == 1:  # a single point
         del found.group[1]
     caption = f"The data and {best}: choices, and the RT quantiles of every condition."
-    for person, rows in quantiles.groupby("participant", sort=False):
-        own = rows.drop(columns="participant").reset_index(drop=True)
-        found.participants[str(person)] = [Figure("fit", caption, own, figures.participant)]
+    for person, own in each_participant(quantiles):
+        found.participants[person] = [Figure("fit", caption, own, figures.participant)]
     source = " (Ratcliff & McKoon, 2008)" * (model.name == "diffusion")
     found.methods = [
         f"{model.description}{source} was fitted to each participant's choices and response "

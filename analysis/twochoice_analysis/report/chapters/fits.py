@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from twochoice_analysis.chapter import Chapter, Figure, Table
+from twochoice_analysis.chapter import Chapter, Figure, Table, each_participant
 from twochoice_analysis.findings import bias
 from twochoice_analysis.findings.fits import Fits
 from twochoice_analysis.findings.ranking import CLEAR_BIC, Ranking, rank
@@ -221,6 +221,5 @@ def _add_panels(found: Chapter, fits: Fits) -> None:
         "scores": ("Each model's fit.", fits.tables["scores"].filter(columns)),
     }
     for name, (caption, table) in parts.items():
-        for person, rows in table.groupby("participant", sort=False):
-            own = rows.drop(columns="participant").reset_index(drop=True)
-            found.participants.setdefault(str(person), []).append(Table(name, caption, own))
+        for person, own in each_participant(table):
+            found.participants.setdefault(person, []).append(Table(name, caption, own))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from twochoice_analysis.chapter import Chapter, Figure, Table
+from twochoice_analysis.chapter import Chapter, Figure, Table, each_participant
 from twochoice_analysis.data.levels import label
 from twochoice_analysis.findings.effects import is_covariate
 from twochoice_analysis.findings.fits import Fits
@@ -50,10 +50,9 @@ def chapter(found: GroupFits, alone: Fits | None, peers: Sequence[GroupFits]) ->
         )
         result.group = [*_effects(found), Table("population", caption, fit.population)]
         result.group += [_people(found), _drawn_checks(found, checks)]
-        for person, rows in fit.participants.groupby("participant", sort=False):
-            own = rows.drop(columns="participant").reset_index(drop=True)
+        for person, own in each_participant(fit.participants):
             caption = "Estimates that draw on the group, with 95% credible intervals."
-            result.participants[str(person)] = [Table("estimates", caption, own)]
+            result.participants[person] = [Table("estimates", caption, own)]
     result.group += _diagnostics(found)
     result.comparisons = _comparison(found)
     return result

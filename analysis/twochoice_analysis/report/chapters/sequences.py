@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from twochoice_analysis.chapter import Chapter, Figure, Table
+from twochoice_analysis.chapter import Chapter, Figure, Table, each_participant
 from twochoice_analysis.data.cohort import ALTERNATION
 from twochoice_analysis.data.levels import label
 from twochoice_analysis.findings import sequence_tests
@@ -26,9 +26,8 @@ def chapter(fits: Fits) -> Chapter:
         f"The state of model {best} over one block, given this participant's errors, and the "
         "distribution of all analysed RTs against the model's."
     )
-    for person, rows in fits.tables["detail"].groupby("participant", sort=False):
-        own = rows.drop(columns="participant").reset_index(drop=True)
-        result.participants[str(person)] = [Figure("fit", caption, own, figures.participant)]
+    for person, own in each_participant(fits.tables["detail"]):
+        result.participants[person] = [Figure("fit", caption, own, figures.participant)]
     return result
 
 
