@@ -12,7 +12,7 @@ from twochoice_analysis.findings import effects
 from twochoice_analysis.findings.effects import Effect
 from twochoice_analysis.findings.ranking import Ranking, pooled_tests, rank
 from twochoice_analysis.findings.statistics import t_test
-from twochoice_analysis.inference.fitting import widest
+from twochoice_analysis.inference.nesting import widest
 from twochoice_analysis.inference.participant import Request, Tables
 from twochoice_analysis.models.variants import Variant
 

@@ -9,8 +9,9 @@ from scipy.special import chdtrc
 
 from twochoice_analysis.data.trials import Trials
 from twochoice_analysis.inference.fit import Fit
-from twochoice_analysis.inference.fitting import Fitting, nested_pairs
+from twochoice_analysis.inference.fitting import Fitting
 from twochoice_analysis.inference.least_squares import LeastSquares
+from twochoice_analysis.inference.nesting import nested_pairs, no_worse_than_nested
 from twochoice_analysis.inference.peaks import carried_over
 from twochoice_analysis.models.variants import Variant
 
@@ -42,8 +43,9 @@ class Comparison:
 def compare(
     fitting: Fitting, trials: Trials, variants: Sequence[Variant], bootstrap: int
 ) -> Comparison:
-    fits, tests = fitting.fit(trials, variants), []
-    for smaller, larger in nested_pairs(fits) if fitting.method != "means" else ():
+    nested, tests = nested_pairs(fits := fitting.restore(trials, variants, None)), []
+    fits = no_worse_than_nested(fits, nested)
+    for smaller, larger in nested if fitting.method != "means" else ():
         small, large = fits[smaller], fits[larger]
         statistic = max(small.deviance - large.deviance, 0.0)
         df = len(large.optimum.x) - len(small.optimum.x)

@@ -1,9 +1,7 @@
 """From models and trials to fits, by any method."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -20,11 +18,11 @@ from twochoice_analysis.inference.fit import Fit
 from twochoice_analysis.inference.least_squares import LeastSquares
 from twochoice_analysis.inference.likelihood import Likelihood
 from twochoice_analysis.inference.limits import Limits
+from twochoice_analysis.inference.nesting import nested_pairs, no_worse_than_nested
 from twochoice_analysis.inference.observations import GUESSES_S
 from twochoice_analysis.inference.optimiser import Optimum
-from twochoice_analysis.inference.peaks import best_optima, carried_over
+from twochoice_analysis.inference.peaks import best_optima
 from twochoice_analysis.inference.priors import Priors
-from twochoice_analysis.inference.processes import Processes
 from twochoice_analysis.inference.search import Search
 from twochoice_analysis.models.layout import Layout, Mixture, check_against, lay_out
 from twochoice_analysis.models.variants import Variant
@@ -99,17 +97,7 @@ class Fitting:
     ) -> dict[str, Fit]:
         """All on the same bins or means. None scores worse than a model that is nested in it."""
         fits = self.restore(trials, variants, optima)
-        for small, large in sorted(
-            nested_pairs(fits), key=lambda pair: len(fits[pair[1]].optimum.x)
-        ):
-            if fits[large].deviance > fits[small].deviance:
-                search = fits[large].search
-                onward = search.near(
-                    carried_over(fits[small].layout, fits[small].optimum.x, search)
-                )
-                if onward.value < fits[large].optimum.value:
-                    fits[large] = replace(fits[large], optimum=onward)
-        return fits
+        return no_worse_than_nested(fits, nested_pairs(fits))
 
     def restore(
         self, trials: Trials, variants: Sequence[Variant], optima: Mapping[str, Optimum] | None
@@ -171,37 +159,3 @@ class Fitting:
 def check_names(variants: Sequence[Variant]) -> None:
     if len({variant.name for variant in variants}) < len(variants):
         raise InputError(f"Models need different names: {', '.join(v.name for v in variants)}.")
-
-
-def nested_pairs(fits: dict[str, Fit]) -> list[tuple[str, str]]:
-    """The smaller and the larger model, where the larger gives every process that the smaller can.
-
-    That is tried at one point of no special kind, so it holds across models as well as within one.
-    """
-    pairs = []
-    for (name, small), (other, large) in permutations(fits.items(), 2):
-        kinds = {
-            (fit.layout.model.family, fit.layout.model.has_likelihood) for fit in (small, large)
-        }
-        if len(kinds) == 1 and len(small.optimum.x) < len(large.optimum.x):
-            priors = small.search.priors
-            jitter = 0.05 * np.sin(1 + np.arange(len(priors.sd))) * priors.sd - priors.half
-            x = priors.to_x(priors.centre + jitter)[0]
-            wider = _behaviour(large, carried_over(small.layout, x, large.search))
-            if np.abs(_behaviour(small, x) - wider).max() < 1e-5:
-                pairs.append((name, other))
-    return pairs
-
-
-def _behaviour(fit: Fit, x: np.ndarray) -> np.ndarray:
-    """Each trial's process, or for lack of a likelihood the means."""
-    if isinstance(fit.search.objective, LeastSquares) and not fit.layout.model.has_likelihood:
-        return fit.search.objective.residuals(x)[0]
-    processes = Processes(fit.layout, fit.trials).move_to(x)
-    return processes.plain[processes.row[fit.trials.used]]
-
-
-def widest(names: Sequence[str], nested: Iterable[tuple[str, str]]) -> str | None:
-    """The first of the models in which most others are nested, if any is."""
-    holds = Counter(larger for _, larger in nested)
-    return max(names, key=holds.__getitem__) if holds else None

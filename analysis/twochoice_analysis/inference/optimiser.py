@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
-from scipy.optimize import nnls
 
 from twochoice_analysis.threads import one_thread
 
@@ -152,6 +151,8 @@ def _step(
     step = -whiten @ (gradient @ whiten)
     reach = slack + jacobian @ step
     if (reach < 0).any():
+        from scipy.optimize import nnls  # slow to import, and most searches meet no constraint
+
         # The nearest feasible point in whitened space (Lawson & Hanson, 1974, chapter 23).
         normals = jacobian @ whiten
         lengths = np.maximum(np.linalg.norm(normals, axis=1), 1e-300)

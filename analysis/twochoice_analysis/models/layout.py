@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -240,6 +240,7 @@ def lay_out(variant: Variant, trials: Trials, mixture: Mixture) -> Layout:
 
 def check_against(variant: Variant, table: pd.DataFrame) -> None:
     """Refuses a model that names a column or a value that the trials lack."""
+    labels = cache(lambda c: coded(table[c])[1] if c in table else ["-1", "0", "1"])
     for name, rules in variant.rules.items():
         with _naming(variant, name):
             for rule in rules:
@@ -247,9 +248,7 @@ def check_against(variant: Variant, table: pd.DataFrame) -> None:
                     if column not in table and column not in DERIVED:
                         fix = suggestion(column, [*table, *DERIVED])
                         raise InputError(f"the trials have no column {column!r}. {fix}")
-                named = [*rule.where, *rule.negated]
-                known = {c: coded(table[c])[1] if c in table else ["-1", "0", "1"] for c in named}
-                check_values(rule, known)
+                check_values(rule, {c: labels(c) for c in (*rule.where, *rule.negated)})
 
 
 def _columns(variant: Variant, trials: Trials, used: np.ndarray) -> tuple[dict, list[str]]:

@@ -11,7 +11,7 @@ from twochoice_analysis.chapter import Options
 from twochoice_analysis.data.cohort import Cohort, read_design
 from twochoice_analysis.errors import InputError, suggestion
 from twochoice_analysis.findings.recovery import Recovery, summarise
-from twochoice_analysis.inference.fitting import nested_pairs, widest
+from twochoice_analysis.inference.nesting import nested_pairs, widest
 from twochoice_analysis.inference.participant import Request, Tables
 from twochoice_analysis.inference.recovery import TRUE, recover_participant
 from twochoice_analysis.models.catalogue import MODELS

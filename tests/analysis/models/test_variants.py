@@ -6,7 +6,8 @@ import pytest
 from support.participants import biased_participant
 from twochoice_analysis import diffusion
 from twochoice_analysis.errors import InputError
-from twochoice_analysis.inference.fitting import Fitting, nested_pairs
+from twochoice_analysis.inference.fitting import Fitting
+from twochoice_analysis.inference.nesting import nested_pairs
 from twochoice_analysis.models.defaults import EXPERIMENT_2, MANIPULATIONS
 from twochoice_analysis.models.variants import read_model
 
