@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FixedLocator
 
 from twochoice_analysis.data.schema import ACCURACY_CODED
 from twochoice_analysis.report.figures.rendering import GREY, INK, PALE
@@ -34,8 +33,7 @@ def quantile_probability(frame: pd.DataFrame) -> Figure:
     for group, side in stacks:
         if not (side and together):
             axis = sheet.panel("Proportion of responses", "RT quantile (ms)", group)
-            axis.set_xlim(SHARE_LIMITS)
-            axis.xaxis.set_major_locator(FixedLocator(SHARE_TICKS))
+            axis.set(xlim=SHARE_LIMITS, xticks=SHARE_TICKS)
             axes.setdefault(group, []).append(axis)
         colour = sheet.swatch(_name(responses[side]), f"C{side}")
         rows = frame[(frame["group"] == group) & (frame["response"] == responses[side])]
@@ -120,8 +118,7 @@ def _add_choices(sheet: Sheet, frame: pd.DataFrame) -> None:
             title,
             list(levels.values()),
         )
-        axis.set_ylim(SHARE_LIMITS)
-        axis.yaxis.set_major_locator(FixedLocator(SHARE_TICKS))
+        axis.set(ylim=SHARE_LIMITS, yticks=SHARE_TICKS)
         for index, name in enumerate(lines):
             own = np.flatnonzero((panel == title) & (line == name))
             own, style = own[x[own].argsort()], hue(index) | DATA

@@ -18,7 +18,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from twochoice_analysis.report.figures.lettering import LINE, height, width, wrapped
-from twochoice_analysis.report.figures.ticks import Ticks
+from twochoice_analysis.report.figures.ticks import Panel, Ticks
 
 # In inches.
 PAGE = 7.2  # two columns of a journal
@@ -58,7 +58,7 @@ class Sheet(Figure):
         """`levels` name the places 0, 1, 2 and so on along the x axis. A title breaks at a
         semicolon.
         """
-        axis = self.add_axes((0, 0, 1, 1), xlabel=x, ylabel=y)
+        axis = self.add_axes((0, 0, 1, 1), axes_class=Panel, xlabel=x, ylabel=y)
         self._titles[axis] = title.replace("; ", "\n")
         axis.locator_params("x", nbins=max(3, int(2.4 * self.size[0])), steps=[1, 2, 5, 10])
         axis.locator_params("y", nbins=max(5, int(3 * self.size[1])), steps=[1, 2, 5, 10])
@@ -101,7 +101,7 @@ class Sheet(Figure):
             axis=0,
         )
         for ruler, each in ticks.items():
-            each.replace_those_of(ruler, self)
+            each.draw_along(ruler, self)
         left = max(left, overhang)
         indent = LETTER if lettered or max(map(width, self._titles.values())) > across else left
         titles = [wrapped(self._titles[axis], left + across + GAP - indent) for axis in axes]

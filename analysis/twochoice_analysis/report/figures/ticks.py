@@ -1,13 +1,14 @@
 """An axis's ticks as one line and their texts.
 
-matplotlib's own make five artists for each tick, which took a third of a figure's time.
+matplotlib's own make five artists for each tick, and would take half of a figure's time.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from matplotlib.axis import Axis
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis, YAxis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.markers import TICKDOWN, TICKLEFT, MarkerStyle
@@ -21,6 +22,28 @@ MARKS: dict[str, Any] = {"ls": "", "color": GREY, "mew": 0.6, "ms": LENGTH}
 BELOW: dict[str, Any] = {"ha": "center", "va": "top"}
 LEFT: dict[str, Any] = {"ha": "right", "va": "center_baseline"}
 SLANTED: dict[str, Any] = {"ha": "right", "va": "center", "rotation_mode": "anchor"}
+
+
+class _Tickless:
+    """An axis that knows where its ticks belong, and makes none."""
+
+    majorTicks = minorTicks = ()
+
+    def get_major_ticks(self, numticks: int | None = None) -> list:
+        return []
+
+    get_minor_ticks = get_major_ticks
+
+
+class _XAxis(_Tickless, XAxis): ...  # type: ignore[misc]
+
+
+class _YAxis(_Tickless, YAxis): ...  # type: ignore[misc]
+
+
+class Panel(Axes):
+    def _init_axis(self) -> None:  # the hook of matplotlib's custom projections
+        self.xaxis, self.yaxis = _XAxis(self, clear=False), _YAxis(self, clear=False)
 
 
 @dataclass(frozen=True)
@@ -38,7 +61,7 @@ class Ticks:
         shown = [index for index, at in enumerate(places) if low - slack <= at <= high + slack]
         return cls([places[index] for index in shown], [labels[index] for index in shown])
 
-    def replace_those_of(self, ruler: Axis, figure: Figure) -> None:
+    def draw_along(self, ruler: Axis, figure: Figure) -> None:
         ruler.set_major_locator(NullLocator())
         gap, none = -2 * LENGTH, [0.0] * len(self.places)
         if ruler is ruler.axes.xaxis:
