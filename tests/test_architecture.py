@@ -35,3 +35,10 @@ def test_plan_needs_no_heavy_library():
     assert done.returncode == 0
     assert "pydantic" in loaded
     assert not loaded & {"pandas", "numba", "scipy", "matplotlib", "psychopy"}
+
+
+def test_fits_do_not_wait_for_matplotlib():
+    code = "import sys, twochoice_analysis.batch.pipeline; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numba" in loaded
+    assert "matplotlib" not in loaded

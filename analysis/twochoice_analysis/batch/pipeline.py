@@ -40,6 +40,8 @@ from twochoice_analysis.report.page import output_files
 if TYPE_CHECKING:  # the sampler is slow to import
     from twochoice_analysis.findings.group import GroupFits
 
+DRAWING = "twochoice_analysis.report.figures.sheet"
+
 
 @dataclass
 class _Fitted:
@@ -84,6 +86,7 @@ class Pipeline:
         self.fitted_any = any(found.families or found.groups for found in fitted)
         if self.options.models and not self.fitted_any:
             raise InputError("\n".join(["--model: nothing could be fitted.", *self.failures()]))
+        self.fitter.workers.prepare(DRAWING)
         for found in fitted:
             peers = [
                 other

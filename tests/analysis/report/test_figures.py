@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib.figure import Figure
 
 from support import public
 from support import toy_study as toy
@@ -19,8 +18,8 @@ from support.geometry import faults, faults_in, figures_of
 from support.groups import short_chains
 from twochoice_analysis.report import figures
 from twochoice_analysis.report.figures import distributions, effects, recovery
+from twochoice_analysis.report.figures.drawing import new_sheet
 from twochoice_analysis.report.figures.rendering import laid_out, render
-from twochoice_analysis.report.figures.sheet import Sheet
 
 
 def accuracy_coded(root):
@@ -91,7 +90,7 @@ def test_every_function_that_draws_is_checked(studies):
         function
         for module in modules
         for name, function in inspect.getmembers(import_module(module.name), inspect.isfunction)
-        if function.__annotations__.get("return") in (Figure, "Figure") and name[0] != "_"
+        if function.__annotations__.get("return") == "Figure" and name[0] != "_"
     }
     drawn = {figure.draw for cohorts in studies.values() for _, figure in figures_of(cohorts)}
     assert len(every) > 10
@@ -147,7 +146,7 @@ def test_labels_of_any_length_find_room(levels, name, size):
 )
 def test_the_check_finds_each_kind_of_fault(spoil, fault):
     def draw(change):
-        sheet = Sheet()
+        sheet = new_sheet()
         axis = sheet.panel("x", "y")
         axis.plot([0, 1], **sheet.key("a", color="C0"))
         change(axis)
@@ -163,7 +162,7 @@ def test_a_ticks_label_is_the_value_at_its_place(centre, power, downward):
     ends = 10**power * (centre + np.array([1, -1] if downward else [-1, 1]))
 
     def draw(_):
-        sheet = Sheet()
+        sheet = new_sheet()
         sheet.panel("x", "y").set(xlim=ends, ylim=ends)
         return sheet.finished()
 

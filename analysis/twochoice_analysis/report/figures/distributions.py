@@ -1,12 +1,20 @@
 """Data as points or bars, and the model as lines."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from twochoice_analysis.data.schema import ACCURACY_CODED
+from twochoice_analysis.report.figures.drawing import Style, hue, new_sheet, share_scale
 from twochoice_analysis.report.figures.rendering import GREY, INK, PALE
-from twochoice_analysis.report.figures.sheet import Sheet, Style, hue, share_scale
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from twochoice_analysis.report.figures.sheet import Sheet
 
 MOST_PANELS = 12
 MOST_OWN_PANELS = 5
@@ -79,7 +87,7 @@ def choice_curves(frame: pd.DataFrame) -> Figure:
 
 def participant(frame: pd.DataFrame) -> Figure:
     """Kept plain, as a study may need hundreds."""
-    sheet, shares = Sheet((1.75, 1.3), lettered=False), upper_shares(frame)
+    sheet, shares = new_sheet((1.75, 1.3), lettered=False), upper_shares(frame)
     if shares["panel"].nunique() <= MOST_OWN_PANELS:
         _add_choices(sheet, shares)
     else:
@@ -148,7 +156,7 @@ def _quoted(response: str) -> str:
 def _sheet(panels: int, pairs: bool = False) -> Sheet:
     """Fewer panels are larger."""
     if panels <= 2 + 2 * pairs:
-        return Sheet((2.4, 1.8), 2)
+        return new_sheet((2.4, 1.8), 2)
     if panels % 3 == 0 and not pairs:
-        return Sheet()
-    return Sheet((1.3, 1.3), 4)
+        return new_sheet()
+    return new_sheet((1.3, 1.3), 4)

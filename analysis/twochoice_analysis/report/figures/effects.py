@@ -1,15 +1,22 @@
 """Measures across the levels of a column, and the models' standing."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from twochoice_analysis.report.figures.drawing import Style, new_sheet
 from twochoice_analysis.report.figures.lettering import wrapped
 from twochoice_analysis.report.figures.rendering import GREY, PALE
-from twochoice_analysis.report.figures.sheet import Sheet, Style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from twochoice_analysis.report.figures.sheet import Sheet
 
 MEAN = "Mean ± standard error"
 DOT: Style = {"marker": "o", "ls": "", "ms": 3, "mew": 0}
@@ -66,7 +73,7 @@ def by_number(frame: pd.DataFrame) -> Figure:
 
 def excess_bic(frame: pd.DataFrame) -> Figure:
     models = list(frame["model"].unique())
-    sheet = Sheet((2.6, max(0.24 * len(models), 0.9)))
+    sheet = new_sheet((2.6, max(0.24 * len(models), 0.9)))
     axis = sheet.panel("BIC above the participant's best", "Model")
     places = frame["model"].map(models.index) + 0.5 * _spread(pd.factorize(frame["participant"])[0])
     axis.plot(
@@ -78,7 +85,7 @@ def excess_bic(frame: pd.DataFrame) -> Figure:
 
 
 def _sheet(frame: pd.DataFrame) -> Sheet:
-    return Sheet((2.4, 1.6), 2) if frame["measure"].nunique() in (1, 2, 4) else Sheet()
+    return new_sheet((2.4, 1.6), 2) if frame["measure"].nunique() in (1, 2, 4) else new_sheet()
 
 
 def _panels(sheet: Sheet, frame: pd.DataFrame) -> Iterator[tuple[Axes, pd.DataFrame]]:

@@ -1,12 +1,19 @@
 """Posteriors as medians with 95% intervals."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
+from twochoice_analysis.report.figures.drawing import hue, new_sheet
 from twochoice_analysis.report.figures.lettering import LINE, height, wrapped
 from twochoice_analysis.report.figures.rendering import GREY, INK, PALE
-from twochoice_analysis.report.figures.sheet import Sheet, hue
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 MOST_PANELS = 12
 LABEL = 1.9  # inches
@@ -18,7 +25,7 @@ def forest(frame: pd.DataFrame) -> Figure:
     frame = frame.assign(label=[wrapped(label, LABEL) for label in frame["label"]])
     panels = list(frame.groupby("measure", sort=False))[:MOST_PANELS]
     row = max(map(height, frame["label"])) + LINE / 2
-    sheet = Sheet((1.7, max(row * max(len(rows) for _, rows in panels), 0.6)), 2)
+    sheet = new_sheet((1.7, max(row * max(len(rows) for _, rows in panels), 0.6)), 2)
     for measure, rows in panels:
         axis, y = sheet.panel(str(measure), "Effect"), np.arange(len(rows))
         low, middle, high = rows[["ci_low", "estimate", "ci_high"]].to_numpy().T
@@ -33,7 +40,7 @@ def forest(frame: pd.DataFrame) -> Figure:
 def people(frame: pd.DataFrame) -> Figure:
     """A panel for each coefficient, with participants in the order of their estimates."""
     panels = list(frame.groupby(["parameter", "condition"], sort=False))[:MOST_PANELS]
-    sheet, groups = Sheet((1.75, 1.3)), list(frame["group"].unique())
+    sheet, groups = new_sheet((1.75, 1.3)), list(frame["group"].unique())
     for (parameter, condition), rows in panels:
         title = "" if condition == "all" else condition.replace(", ", "; ")
         axis = sheet.panel("Participant, by rank", parameter, title)
@@ -49,7 +56,7 @@ def people(frame: pd.DataFrame) -> Figure:
 def checks(frame: pd.DataFrame) -> Figure:
     """A row of panels for each column."""
     columns = frame["measure"].nunique()
-    sheet = Sheet((1.75, 1.4) if columns > 2 else (2.4, 1.6), columns)
+    sheet = new_sheet((1.75, 1.4) if columns > 2 else (2.4, 1.6), columns)
     data = sheet.key("Data", color=INK, marker="o", ls="", mfc="none", zorder=3)
     for (column, measure), rows in frame.groupby(["column", "measure"], sort=False):
         levels = list(frame["level"][frame["column"] == column].unique())

@@ -3,9 +3,6 @@
 from functools import cache
 from unicodedata import east_asian_width
 
-from matplotlib.font_manager import findfont, get_font
-from matplotlib.ft2font import LoadFlags
-
 SIZE = 8  # points
 LINE = 1.25 * SIZE / 72  # inches, as are all lengths here
 MOST_LINES = 3
@@ -37,6 +34,9 @@ def wrapped(text: str, room: float) -> str:
 @cache
 def _advance(character: str) -> float:
     """In ems. The viewer's own fonts draw the characters that this one lacks."""
+    from matplotlib.font_manager import findfont, get_font
+    from matplotlib.ft2font import LoadFlags
+
     font = get_font(findfont("DejaVu Sans"))
     if east_asian_width(character) in "WF" or not font.get_char_index(ord(character)):
         return 1

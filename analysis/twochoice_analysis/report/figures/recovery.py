@@ -1,14 +1,21 @@
 """A design's recovery and power."""
 
-import pandas as pd
-from matplotlib.figure import Figure
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from twochoice_analysis.report.figures.drawing import hue, new_sheet
 from twochoice_analysis.report.figures.rendering import GREY, PALE
-from twochoice_analysis.report.figures.sheet import Sheet, hue
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 
 def recovered(estimates: pd.DataFrame) -> Figure:
-    sheet = Sheet((1.6, 1.6))
+    sheet = new_sheet((1.6, 1.6))
     each = sheet.key("An estimate", color="C0", marker="o", ls="", ms=3, alpha=0.7, mew=0)
     for name, points in estimates.groupby("parameter", sort=False):
         axis, values = sheet.panel("True", "Estimated", str(name)), points[["true", "estimate"]]
@@ -19,7 +26,7 @@ def recovered(estimates: pd.DataFrame) -> Figure:
 
 
 def power(table: pd.DataFrame) -> Figure:
-    sheet = Sheet((2.6, 1.9), columns=2)
+    sheet = new_sheet((2.6, 1.9), columns=2)
     for (name, effect), lines in table.groupby(["parameter", "effect"], sort=False):
         axis = sheet.panel("Participants", "Power", f"A change of {effect:g} in {name}")
         for index, (trials, line) in enumerate(lines.groupby("trials")):

@@ -1,17 +1,24 @@
 """The figure that shows what the window keeps and what it drops."""
 
-import pandas as pd
-from matplotlib.figure import Figure
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from twochoice_analysis.report.figures.drawing import new_sheet
 from twochoice_analysis.report.figures.rendering import GREY, INK, PALE
-from twochoice_analysis.report.figures.sheet import Sheet
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 FEWEST_FOR_ACCURACY = 10
 TIME = "Response time (ms)"
 
 
 def draw_response_times(bins: pd.DataFrame) -> Figure:
-    sheet = Sheet((2.6, 1.4))
+    sheet = new_sheet((2.6, 1.4))
     counts, accuracy = sheet.panel(TIME, "Trials"), sheet.panel(TIME, "Correct (%)")
     edges = [*1000 * bins["from_s"], 1000 * bins["to_s"].iloc[-1]]
     analysed = sheet.swatch("Analysed", "C0")

@@ -1,9 +1,13 @@
 """The data beside every model with a memory. Each function draws nothing but its frame."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import pandas as pd
-from matplotlib.figure import Figure
 
 from twochoice_analysis.findings.sequences import DATA
+from twochoice_analysis.report.figures.drawing import hue, new_sheet, share_scale
 from twochoice_analysis.report.figures.rendering import COLOURS, INK, PALE
 from twochoice_analysis.report.figures.sequences import (
     ANSWERS,
@@ -11,7 +15,10 @@ from twochoice_analysis.report.figures.sequences import (
     means_panel,
     means_sheet,
 )
-from twochoice_analysis.report.figures.sheet import Sheet, hue, share_scale
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 
 def overlaid(frame: pd.DataFrame) -> Figure:
@@ -32,7 +39,7 @@ def overlaid(frame: pd.DataFrame) -> Figure:
 
 def side_by_side(frame: pd.DataFrame) -> Figure:
     """A panel for the data, and one for each model with the data behind it."""
-    sheet, data = Sheet((1.15, 1.15), columns=4), frame[frame["source"] == DATA]
+    sheet, data = new_sheet((1.15, 1.15), columns=4), frame[frame["source"] == DATA]
     for source, rows in frame.groupby("source", sort=False):
         axis = means_panel(sheet, rows, "Data" if source == DATA else str(source))
         for measure, (name, style) in ANSWERS.items():

@@ -1,14 +1,22 @@
 """The equivalents of the paper's Figures 2 to 9. Each function draws nothing but its frame."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from twochoice_analysis.findings.sequence_tests import regression
 from twochoice_analysis.findings.sequences import DATA
+from twochoice_analysis.report.figures.drawing import Style, hue, new_sheet, share_scale
 from twochoice_analysis.report.figures.rendering import GREY, INK, PALE
-from twochoice_analysis.report.figures.sheet import Sheet, Style, hue, share_scale
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from twochoice_analysis.report.figures.sheet import Sheet
 
 SEQUENCE_MARKERS = {"RR": "o", "AR": "s", "RA": "D", "AA": "^"}
 ANSWERS: dict[str, tuple[str, Style]] = {
@@ -47,7 +55,7 @@ def correct_and_error(frame: pd.DataFrame) -> Figure:
 
 
 def tradeoff(frame: pd.DataFrame) -> Figure:
-    sheet, conditions = Sheet((2.5, 2.1), columns=2), list(frame["condition"].unique())
+    sheet, conditions = new_sheet((2.5, 2.1), columns=2), list(frame["condition"].unique())
     frame = frame.assign(rt_error=1000 * frame["rt_error"], rt_correct=1000 * frame["rt_correct"])
     colours = {name: sheet.swatch(name, f"C{index}") for index, name in enumerate(conditions)}
     for name, marker in SEQUENCE_MARKERS.items():
@@ -71,7 +79,7 @@ def tradeoff(frame: pd.DataFrame) -> Figure:
 
 def participant(frame: pd.DataFrame) -> Figure:
     """The fitted state over one block, and the RT distribution against the model's."""
-    sheet = Sheet((2.9, 1.4), columns=2)
+    sheet = new_sheet((2.9, 1.4), columns=2)
     series = {name: (rows["x"], rows["y"]) for name, rows in frame.groupby("series")}
     block = sheet.panel("Trial", "Evidence for the correct answer")
     trial, threshold = series["threshold"]
@@ -89,7 +97,7 @@ def participant(frame: pd.DataFrame) -> Figure:
 def means_sheet(frame: pd.DataFrame, columns: int, height: float = 1.5) -> Sheet:
     """With room for the 16 longer histories, if the frame has them."""
     longer = frame["label"].nunique() > 2 * len(SEQUENCE_MARKERS)
-    return Sheet((2.9 if longer else 1.9, height), columns)
+    return new_sheet((2.9 if longer else 1.9, height), columns)
 
 
 def means_panel(sheet: Sheet, rows: pd.DataFrame, title: str = "") -> Axes:

@@ -7,7 +7,7 @@ arithmetic, which takes a small part of the time of matplotlib's own.
 import re
 from collections.abc import Sequence
 from string import ascii_uppercase
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,6 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.transforms import Bbox, ScaledTranslation
 
+from twochoice_analysis.report.figures.drawing import Style
 from twochoice_analysis.report.figures.lettering import LINE, height, width, wrapped
 from twochoice_analysis.report.figures.ticks import Panel, Ticks
 
@@ -32,20 +33,12 @@ KEY, SAMPLE, KEY_GAP = (
 )  # a legend entry without its text, its mark, and the gap below
 LONGEST_LEVEL = 1.3
 SLANT = 40  # degrees
-MARKERS = "os^Dv<>P"
-
-Style = dict[str, Any]
 
 
 class Sheet(Figure):
-    """Add each `panel` and `key`, and return `finished()`.
+    """Add each `panel` and `key`, and return `finished()`."""
 
-    `size` is that of a panel's axes, which are narrowed if the page needs it.
-    """
-
-    def __init__(
-        self, size: tuple[float, float] = (1.75, 1.5), columns: int = 3, lettered: bool = True
-    ) -> None:
+    def __init__(self, size: tuple[float, float], columns: int, lettered: bool) -> None:
         super().__init__()
         self.size, self.columns, self.lettered = size, columns, lettered
         self.tiles: list[Bbox] = []
@@ -175,20 +168,6 @@ class Sheet(Figure):
                 )
             deepest = min(deepest, y)
         return sum(widths) + GAP, GAP / 2 - deepest
-
-
-def share_scale(axes: Sequence[Axes], name: Literal["x", "y"], least: float = 0.55) -> None:
-    """One scale for all, unless that would shrink a panel's data to under `least` of it."""
-    spans = np.array([getattr(axis.dataLim, f"interval{name}") for axis in axes])
-    spans = spans[np.isfinite(spans).all(axis=1)]
-    if len(spans) and np.ptp(spans, axis=1).min() >= least * np.ptp(spans):
-        for axis in axes:
-            axis.update_datalim([[spans.min()] * 2, [spans.max()] * 2], name == "x", name == "y")
-
-
-def hue(index: int) -> Style:
-    """Colour and shape both, for print in grey."""
-    return {"color": f"C{index}", "marker": MARKERS[index % len(MARKERS)]}
 
 
 def _reach(ticks: Ticks, slot: float) -> tuple[float, float]:
