@@ -22,6 +22,7 @@ NORMAL_FROM = 1000  # trials
 CLEAR_OF_ZERO = 4  # standard errors
 FLATTER = 3  # as a ratio of standard errors
 RULED_OUT = 3.5  # in log-likelihood; about the 2% point of the test of three spreads at their bound
+RULED_OUT_BY_MANY = 6.0  # a sharp leading edge among many trials gives that test a longer tail
 CLOSE_ENOUGH = 0.05  # to a smaller model's optimum, in log-likelihood
 FEWEST_ROUNDS, MOST_ROUNDS = 10, 30
 WORK = 24_000  # trials times rounds, with each row of conditions worth WORK_OF_ROW trials
@@ -135,19 +136,20 @@ class Uncertainty:
         all, it is that model's own interval.
         """
         spreads, x, ends = self.search.limits.squared, self.optimum.x, []
+        ruled_out = RULED_OUT_BY_MANY if self._is_normal else RULED_OUT
         if self._is_normal:
             covariance, sz = self._inverse, spreads & self.likelihood.layout.among("sz")
             if (spreads & ~sz).any() and (
                 end := self._without(sz, _moved_to_zero(x, covariance, sz))
             ):
-                if end.loss > RULED_OUT:
+                if end.loss > ruled_out:
                     return []
                 x, covariance = end.x, end.covariance
                 if (left := Z_95**2 - 2 * max(end.loss, 0)) > 0:
                     ends.append((end, left**0.5))
             if self._clear_of_zero(x, covariance)[~sz[spreads]].any():
                 return ends
-        if (end := self._without(spreads)) and end.loss <= RULED_OUT:
+        if (end := self._without(spreads)) and end.loss <= ruled_out:
             ends.append((end, Z_95))
         return ends
 
