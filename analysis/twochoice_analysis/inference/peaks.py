@@ -7,6 +7,7 @@ import numpy as np
 from twochoice_analysis.inference.optimiser import Optimum
 from twochoice_analysis.inference.search import Search
 from twochoice_analysis.models.layout import Layout
+from twochoice_analysis.models.model import Model
 
 ABOUT_AS_WELL = 0.05  # in log-likelihood, for each trial
 ANOTHER_PEAK = 0.5  # in log-likelihood
@@ -19,13 +20,17 @@ def best_optima(searches: Mapping[str, Search]) -> dict[str, Optimum]:
     kin = {
         name: searches[name]
         for name in by_size
-        if searches[name].penalised and _layout(searches[name]).model.family == model.family
+        if searches[name].penalised and _alike(_layout(searches[name]).model, model)
     }
     found = {} if len(kin) < 2 else (_pooled if model.remembers else _from_largest)(kin)
     return {
         name: found[name] if name in found and found[name].converged else search.best()
         for name, search in searches.items()
     }
+
+
+def _alike(one: Model, other: Model) -> bool:
+    return one is other or (one.remembers and other.remembers and one.family == other.family)
 
 
 def _from_largest(searches: Mapping[str, Search]) -> dict[str, Optimum]:

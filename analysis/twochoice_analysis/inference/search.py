@@ -38,9 +38,12 @@ class Search:
         sharp = not self.penalised and (self.limits.reached(found.x) & layout.among("st")).any()
         if (few or not rough) and (sharp or not found.converged):
             found = min(found, self._best_of(True), key=lambda optimum: optimum.value)
-        return (
-            self._past_the_edge(found) if self.penalised and not layout.model.remembers else found
-        )
+        has_edge = {"ter", "st"} <= {parameter.name for parameter in layout.parameters}
+        while self.penalised and has_edge and not layout.model.remembers:
+            if not (other := self._past_the_edge(found)):
+                break
+            found = other
+        return found
 
     def from_start(
         self, start: np.ndarray, tolerance: float | None = None, known: Sequence[Optimum] = ()
@@ -112,23 +115,27 @@ class Search:
             ends.append(self.from_start(self.limits.inside(start, MARGIN), ROUGH_TOLERANCE, ends))
         return sorted(ends, key=lambda end: end.value)
 
-    def _past_the_edge(self, found: Optimum) -> Optimum:
-        """A response just before the leading edge passes for a stray, and so does not pull on it.
+    def _past_the_edge(self, found: Optimum) -> Optimum | None:
+        """A higher peak with the leading edge a little earlier, if there is one.
 
-        With the edge a little earlier it is a decision, and the peak there may be higher.
+        A response just before the edge passes for a stray, and so does not pull on it. The edge
+        is tried one step earlier, and a step before all such responses.
         """
         layout, trials = self.limits.layout, self.limits.trials
         p = layout.model.describe(layout.values(found.x))
         ter, st = (p[name][layout.row[trials.measured]] for name in ("ter", "st"))
         early = (ter - st / 2 - trials.rt[trials.measured]) / ter
-        if not ((early > -EDGE_STEP) & (early < EDGE_REACH)).any():
-            return found
-        name, change = ("st", 2 * EDGE_STEP) if layout.among("st").any() else ("ter", -EDGE_STEP)
-        start = layout.nearest({**p, name: p[name] + change * p["ter"]})
-        other = self.near(start, ROUGH_TOLERANCE)
+        near = early[(early > -EDGE_STEP) & (early < EDGE_REACH)]
+        if not len(near):
+            return None
+        name, factor = ("st", 2) if layout.among("st").any() else ("ter", -1)
+        steps = [EDGE_STEP, *[near.max() + EDGE_STEP] * int(near.max() > EDGE_STEP / 2)]
+        starts = (layout.nearest({**p, name: p[name] + factor * step * p["ter"]}) for step in steps)
+        other = min((self.near(x, ROUGH_TOLERANCE) for x in starts), key=lambda end: end.value)
         if other.value > found.value - ROUGH_TOLERANCE:
-            return found
-        return self._past_the_edge(self.from_start(other.x))
+            return None
+        other = self.from_start(other.x)
+        return other if other.converged and other.value < found.value - ROUGH_TOLERANCE else None
 
     def _best_of(self, thorough: bool) -> Optimum:
         starts = list({x.tobytes(): x for x in self.limits.starts(self.priors, thorough)}.values())

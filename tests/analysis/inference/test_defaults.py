@@ -45,6 +45,29 @@ def test_intervals_cover_where_nothing_varies_across_trials():
     assert np.mean([covered(fit, truth) for fit in fits], axis=0).min() >= 0.8
 
 
+@pytest.mark.parametrize("spreads", [{}, {"eta": 0, "sz": 0, "st": 0}], ids=["typical", "absent"])
+def test_intervals_cover_with_thousands_of_trials_of_one_stimulus(spreads):
+    truth = TRUTH | spreads
+    fits = (diffusion.fit(diffusion.sample(2500, **truth, seed=seed)) for seed in range(50))
+    assert np.mean([covered(fit, truth) for fit in fits], axis=0).min() >= 0.88
+
+
+def test_an_interval_reaches_the_fit_without_sz_unless_that_is_ruled_out():
+    seen = set()
+    for seed in range(12):
+        trials = diffusion.sample(2500, **TRUTH | {"sz": 0.4 + seed % 2}, seed=seed)
+        fit, without = diffusion.fit(trials), diffusion.fit(trials, fixed={"sz": 0})
+        statistic = 2 * (fit.log_likelihood - without.log_likelihood)
+        if statistic < 3.5:
+            assert all(covered(fit, rows_of(without)["estimate"]))
+            assert rows_of(fit)["ci_low"]["sz"] == 0
+            seen.add("allowed")
+        elif statistic > 12:
+            assert rows_of(fit)["ci_low"]["sz"] > 0
+            seen.add("ruled out")
+    assert seen == {"allowed", "ruled out"}
+
+
 def test_the_chains_draw_from_a_skewed_density():
     def gamma(u):  # the logarithms of variables of shape 4
         return (4 * u - np.exp(u)).sum(axis=1), 4 - np.exp(u)

@@ -95,4 +95,17 @@ def test_the_gradient_is_the_slope_of_the_likelihood(model, formulas, seed):
     )
 
 
+def test_the_information_is_the_slope_of_the_gradient():
+    table = diffusion.sample(3000, **VALUES, seed=0).assign(half=np.arange(3000) % 2)
+    table.loc[:29, "response_time"] = np.linspace(0.1, 0.25, 30)
+    table.loc[30:59, ["response", "response_time"]] = np.nan
+    fit = diffusion.fit(table, depends_on={"v": "half"}, window=(0.05, 3))
+    likelihood, x = fit.search.objective, fit.optimum.x
+    steps = np.diag(1e-4 * np.abs(x))
+    slopes = [(likelihood(x + h)[1] - likelihood(x - h)[1]) / (2 * h.sum()) for h in steps]
+    scale = np.outer(*[np.diagonal(slopes) ** 0.5] * 2)
+    assert fit.layout.among("lapses", "contaminants").sum() == 2
+    np.testing.assert_allclose(likelihood.information(x) / scale, slopes / scale, atol=0.03)
+
+
 TABLE = participant(blocks=1)

@@ -75,3 +75,13 @@ def test_a_search_keeps_to_one_thread_and_then_gives_the_others_back():
         before = threads()
         minimise(bowl, np.ones(1), linear(np.eye(1), -1))
         assert seen == {1} and threads() == before
+
+
+@pytest.mark.parametrize(("start", "ends_at"), [(3.0, 1), (-3.0, -1)])
+def test_a_search_stops_short_only_in_the_bowl_of_a_known_optimum(start, ends_at):
+    wells = squares(lambda x: 5 * (x**2 - 1), lambda x: np.diag(10 * x))
+    free = linear(np.eye(1), -10)
+    known, alone = minimise(wells, np.array([1.5]), free), minimise(wells, np.array([start]), free)
+    found = minimise(wells, np.array([start]), free, known=[known])
+    assert found.x == pytest.approx(ends_at, abs=1e-3)
+    assert (found.evaluations < alone.evaluations) == (ends_at == 1)

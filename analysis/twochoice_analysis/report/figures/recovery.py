@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-
 def recovered(estimates: pd.DataFrame) -> Figure:
     sheet = new_sheet((1.6, 1.6))
     each = sheet.key("An estimate", color="C0", marker="o", ls="", ms=3, alpha=0.7, mew=0)

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-
 def overlaid(frame: pd.DataFrame) -> Figure:
     """A panel for each measure, and a line for each model behind the data."""
     sheet = means_sheet(frame, columns=3, height=2.1)
