@@ -8,12 +8,43 @@ from collections.abc import Callable
 
 import numpy as np
 
+from twochoice_analysis.inference.likelihood import Likelihood
+from twochoice_analysis.inference.optimiser import Optimum
+from twochoice_analysis.inference.priors import Priors
+
 CHAINS, LEAPS = 20, 4
 WARM_UP = 5
 ACCEPTANCE = 0.75
+FEWEST_ROUNDS, MOST_ROUNDS = 10, 30
+WORK = 24_000  # trials times rounds, with each row of conditions worth WORK_OF_ROW trials
+WORK_OF_ROW = 100
 
 LogDensity = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """Of a row of coordinates for each chain, with its gradient."""
+
+
+def posterior_draws(own: Likelihood, priors: Priors, mode: Optimum) -> np.ndarray:
+    """Of the coefficients, in rows."""
+    layout, trials = own.layout, own.trials
+    likelihood = Likelihood(layout.copies(CHAINS), trials.copies(CHAINS))
+
+    def density(u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        (x, slopes), (penalty, pull) = priors.to_x(u), priors.penalty(u)
+        logs, gradient = likelihood.by_person(x)
+        return logs - penalty, gradient * slopes - pull
+
+    # Over a standard error, and not at a point, as the chains will meet it.
+    u, root = priors.to_u(mode.x), np.linalg.inv(np.linalg.cholesky(mode.curvature))
+    steps = np.vstack([root, -root])
+    padded = np.resize(steps, (-(-len(steps) // CHAINS), CHAINS, len(u)))
+    slopes = np.vstack([density(u + part)[1] for part in padded])[: len(steps)] @ root.T
+    bend = (slopes[len(u) :] - slopes[: len(u)]) / 2
+    values, vectors = np.linalg.eigh(np.nan_to_num(bend + bend.T) / 2)
+    factor = np.linalg.solve(root, vectors)
+    precision = (factor * np.clip(values, 0.3, 4)) @ factor.T
+    work = len(trials.used) + WORK_OF_ROW * len(layout.design)
+    rounds = np.clip(WORK // work, FEWEST_ROUNDS, MOST_ROUNDS)
+    return priors.to_x(sample(density, u, precision, rounds))[0]
 
 
 def sample(density: LogDensity, mode: np.ndarray, precision: np.ndarray, rounds: int) -> np.ndarray:

@@ -4,29 +4,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import expit, logit, ndtr, ndtri
 
-from twochoice_analysis.data.trials import Trials
 from twochoice_analysis.errors import InputError
-from twochoice_analysis.inference import ensemble
+from twochoice_analysis.inference.ensemble import posterior_draws
 from twochoice_analysis.inference.likelihood import Likelihood
 from twochoice_analysis.inference.limits import MARGIN, Limits
 from twochoice_analysis.inference.optimiser import Optimum
 from twochoice_analysis.inference.priors import Priors
 from twochoice_analysis.inference.search import Search
-from twochoice_analysis.models.layout import Layout
+from twochoice_analysis.models.parameters import MIXTURE
 from twochoice_analysis.threads import one_thread
 
 Z_95 = ndtri(0.975)
-NORMAL_FROM = 1000  # trials
+MANY, FEW = 1000, 100  # trials, from which a likelihood is near normal; and a memoryless posterior
 CLEAR_OF_ZERO = 4  # standard errors
 FLATTER = 3  # as a ratio of standard errors
-RULED_OUT = 3.5  # in log-likelihood; about the 2% point of the test of three spreads at their bound
-RULED_OUT_BY_MANY = 6.0  # a sharp leading edge among many trials gives that test a longer tail
+RULED_OUT = 6.0  # in log-likelihood; a sharp leading edge gives this test a long tail
 CLOSE_ENOUGH = 0.05  # to a smaller model's optimum, in log-likelihood
-FEWEST_ROUNDS, MOST_ROUNDS = 10, 30
-WORK = 24_000  # trials times rounds, with each row of conditions worth WORK_OF_ROW trials
-WORK_OF_ROW = 100
 
 Intervals = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Standard errors, and the lower and upper ends."""
@@ -45,7 +40,9 @@ class _Smaller:
 
 @dataclass(frozen=True)
 class Uncertainty:
-    """Wald's intervals where trials are many, and elsewhere the posterior's.
+    """Wald's intervals, or where the curvature is no guide, the quantiles of the posterior.
+
+    A fit without priors that has few trials takes the intervals of the fit with them.
 
     Spreads trade off against other parameters along a ridge that bends, and narrows toward zero.
     The curvature at the optimum does not show its far end, and a posterior has little mass there
@@ -62,6 +59,12 @@ class Uncertainty:
         limits, x = self.search.limits, self.optimum.x
         if self._is_normal:
             se, low, high = _wald(limits, x, self._covariance, relative, Z_95)
+            if self.search.penalised:  # a share rests on a few trials, and is normal in its logit
+                shares = limits.layout.among(*(share.name for share in MIXTURE))
+                reach = Z_95 * se[shares] / (x * (1 - x))[shares]
+                low[shares], high[shares] = expit(logit(x[shares]) + np.outer([-1, 1], reach))
+        elif not self.search.penalised:
+            return self._with_priors(relative)
         else:
             draws = limits.layout.reported(self._draws, relative)
             se, (low, high) = draws.std(axis=0), np.quantile(draws, (0.025, 0.975), axis=0)
@@ -72,7 +75,8 @@ class Uncertainty:
 
     @cached_property
     def _is_normal(self) -> bool:
-        if len(self.likelihood.trials.used) < NORMAL_FROM:
+        soon = self.search.penalised and not self.likelihood.layout.model.remembers
+        if len(self.likelihood.trials.used) < (FEW if soon else MANY):
             return False
         return all(self._clear_of_zero(self.optimum.x, self._inverse)) or not self._is_oddly_flat
 
@@ -121,12 +125,14 @@ class Uncertainty:
         return self.likelihood(x)[2] + prior
 
     @cached_property
-    def _draws(self) -> np.ndarray:
+    def _with_priors(self) -> "Uncertainty":
         search = replace(self.search, objective=self.likelihood, penalised=True)
-        mode = self.optimum if self.search.penalised else search.best()
-        return _posterior_draws(
-            self.likelihood.layout, self.likelihood.trials, search.priors, mode.x, mode.curvature
-        )
+        mode = search.best()
+        return Uncertainty(search, mode, self.likelihood, -search.without_priors(mode))
+
+    @cached_property
+    def _draws(self) -> np.ndarray:
+        return posterior_draws(self.likelihood, self.search.priors, self.optimum)
 
     @cached_property
     def _far_ends(self) -> list[tuple[_Smaller, float]]:
@@ -136,20 +142,19 @@ class Uncertainty:
         all, it is that model's own interval.
         """
         spreads, x, ends = self.search.limits.squared, self.optimum.x, []
-        ruled_out = RULED_OUT_BY_MANY if self._is_normal else RULED_OUT
         if self._is_normal:
             covariance, sz = self._inverse, spreads & self.likelihood.layout.among("sz")
             if (spreads & ~sz).any() and (
                 end := self._without(sz, _moved_to_zero(x, covariance, sz))
             ):
-                if end.loss > ruled_out:
+                if end.loss > RULED_OUT:
                     return []
                 x, covariance = end.x, end.covariance
                 if (left := Z_95**2 - 2 * max(end.loss, 0)) > 0:
                     ends.append((end, left**0.5))
             if self._clear_of_zero(x, covariance)[~sz[spreads]].any():
                 return ends
-        if (end := self._without(spreads)) and end.loss <= ruled_out:
+        if (end := self._without(spreads)) and end.loss <= RULED_OUT:
             ends.append((end, Z_95))
         return ends
 
@@ -203,32 +208,6 @@ def _wald(
     floor = np.where(limits.lowest >= 0, 0, -np.inf)
     low, high = (layout.unsquared(np.maximum(centre + sign * z * se, floor)) for sign in (-1, 1))
     return se / np.where(limits.squared, 2 * layout.unsquared(x), 1), low, high
-
-
-def _posterior_draws(
-    layout: Layout, trials: Trials, priors: Priors, mode: np.ndarray, fallback: np.ndarray
-) -> np.ndarray:
-    """`fallback` stands in for the posterior's precision at the mode where that is not positive."""
-    chains = ensemble.CHAINS
-    likelihood = Likelihood(layout.copies(chains), trials.copies(chains))
-
-    def density(u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        (x, slopes), (penalty, pull) = priors.to_x(u), priors.penalty(u)
-        logs, gradient = likelihood.by_person(x)
-        return logs - penalty, gradient * slopes - pull
-
-    # Over a standard error, and not at a point, as the chains will meet it.
-    u, root = priors.to_u(mode), np.linalg.inv(np.linalg.cholesky(fallback))
-    steps = np.vstack([root, -root])
-    padded = np.resize(steps, (-(-len(steps) // chains), chains, len(u)))
-    slopes = np.vstack([density(u + part)[1] for part in padded])[: len(steps)] @ root.T
-    bend = (slopes[len(u) :] - slopes[: len(u)]) / 2
-    values, vectors = np.linalg.eigh(np.nan_to_num(bend + bend.T) / 2)
-    factor = np.linalg.solve(root, vectors)
-    precision = (factor * np.clip(values, 0.3, 4)) @ factor.T
-    work = len(trials.used) + WORK_OF_ROW * len(layout.design)
-    rounds = np.clip(WORK // work, FEWEST_ROUNDS, MOST_ROUNDS)
-    return priors.to_x(ensemble.sample(density, u, precision, rounds))[0]
 
 
 def _is_positive(information: np.ndarray) -> bool:

@@ -6,7 +6,7 @@ from twochoice_analysis.findings.fits import Fits
 from twochoice_analysis.findings.statistics import LEVEL, NESTED_LEVEL
 from twochoice_analysis.inference.comparison import FEWEST_SAMPLES
 from twochoice_analysis.inference.goodness import MISFIT_LEVEL, POOR_MISFIT
-from twochoice_analysis.inference.intervals import NORMAL_FROM
+from twochoice_analysis.inference.intervals import MANY
 from twochoice_analysis.inference.priors import prior_of
 from twochoice_analysis.models.defaults import EXPERIMENT_1, EXPERIMENT_2, is_shipped
 from twochoice_analysis.models.parameters import MIXTURE, TYPICAL_RT_S, Scale
@@ -72,16 +72,14 @@ def _fitting(fits: Fits) -> str:
     if method == "means":
         return said[0]
     said += _other_trials(fits)
-    sizes = fits.tables["scores"]["n"]
-    sampled = "the quantiles of a posterior" + " under weak priors" * (method != "bayes")
-    either = (
-        f"{sampled}, or from the curvature at the optimum where at least {NORMAL_FROM:,} trials "
-        "made that a good approximation"
-    )
+    borrowed = f" With under {MANY:,} trials, they were those of a posterior under weak priors."
     said.append(
-        "A participant's 95% intervals came from "
-        f"{sampled if sizes.max() < NORMAL_FROM else either}. Where the data did not rule out "
-        "that nothing varies across trials, they were widened to cover that simpler model's."
+        "A participant's 95% intervals came from the curvature at the optimum or, where that was "
+        "a poor approximation, from draws from the posterior."
+        + borrowed
+        * bool(method != "bayes" and fits.tables["scores"]["n"].min() < MANY)
+        + " Where the data did not rule out that the variabilities across trials are absent, the "
+        "intervals were widened to cover the fit without them."
     )
     return " ".join(said)
 
