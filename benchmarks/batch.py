@@ -1,8 +1,9 @@
 """Times `twochoice analyse` on whole simulated studies: python benchmarks/batch.py [STUDY]...
 
-The kernels are compiled beforehand. Memory is the peak of all processes' resident sets together.
+The kernels and the bytecode are compiled beforehand. Memory is the peak of all processes' resident sets together.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,7 @@ def measure(name: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"{psutil.cpu_count()} cores")
     with TemporaryDirectory() as scratch:
         for study in sys.argv[1:] or STUDIES:

@@ -17,7 +17,7 @@ import pandas as pd
 from twochoice_analysis import diffusion
 from twochoice_analysis.batch.parallel import Failure, Workers
 
-SIZES = (100, 400, 1600, 7600)
+SIZES = (100, 400, 1600, 2500, 7600)
 TASKS = {
     "fast": {"a": 1.3, "v": 1.8, "ter": 0.36, "eta": 1.0, "sz": 0.35, "st": 0.14},
     "slow": {"a": 2.8, "v": 0.8, "ter": 0.75, "eta": 0.45, "sz": 0.7, "st": 0.3},

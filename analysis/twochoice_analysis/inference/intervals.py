@@ -19,7 +19,7 @@ from twochoice_analysis.threads import one_thread
 Z_95 = ndtri(0.975)
 MANY, FEW = 1000, 100  # trials, from which a likelihood is near normal; and a memoryless posterior
 CLEAR_OF_ZERO = 4  # standard errors
-FLATTER = 3  # as a ratio of standard errors
+FLATTER, SHARPER = 3, 1.3  # as ratios of standard errors
 RULED_OUT = 6.0  # in log-likelihood; a sharp leading edge gives this test a long tail
 CLOSE_ENOUGH = 0.05  # to a smaller model's optimum, in log-likelihood
 
@@ -75,24 +75,29 @@ class Uncertainty:
 
     @cached_property
     def _is_normal(self) -> bool:
-        soon = self.search.penalised and not self.likelihood.layout.model.remembers
+        """Not where the curvature at the optimum is far from what the trials' scores imply: flatter
+        on a ridge, or sharper where single responses hold the leading edge.
+        """
+        layout, limits = self.likelihood.layout, self.search.limits
+        soon = self.search.penalised and not layout.model.remembers
         if len(self.likelihood.trials.used) < (FEW if soon else MANY):
             return False
-        return all(self._clear_of_zero(self.optimum.x, self._inverse)) or not self._is_oddly_flat
+        main = ~limits.squared & (layout.owner < len(layout.model.parameters))
+        on_ridge = not all(self._clear_of_zero(self.optimum.x, self._inverse))
+        flat = on_ridge and (self._flatness[main] > FLATTER).any()
+        return not (flat or (self._flatness[layout.among("st")] < 1 / SHARPER).any())
 
     def _clear_of_zero(self, x: np.ndarray, covariance: np.ndarray) -> np.ndarray:
         """For each spread."""
         return (x > CLEAR_OF_ZERO * covariance.diagonal() ** 0.5)[self.search.limits.squared]
 
     @cached_property
-    def _is_oddly_flat(self) -> bool:
-        """Whether the curvature at the optimum is far less than the trials' scores imply."""
-        layout, limits = self.likelihood.layout, self.search.limits
-        if self.search.objective is not self.likelihood or layout.model.remembers:
-            return False
-        own, scores = self._inverse, inverse(self.search.curvature(self.optimum))
-        main = ~limits.squared & (layout.owner < len(layout.model.parameters))
-        return bool((own.diagonal() > FLATTER**2 * scores.diagonal())[main].any())
+    def _flatness(self) -> np.ndarray:
+        """Each standard error, over that from the trials' scores."""
+        if self.search.objective is not self.likelihood or self.likelihood.layout.model.remembers:
+            return np.ones(len(self.optimum.x))
+        scores = inverse(self.search.curvature(self.optimum))
+        return np.sqrt(self._inverse.diagonal() / scores.diagonal())
 
     @cached_property
     def _covariance(self) -> np.ndarray:
@@ -141,19 +146,16 @@ class Uncertainty:
         Without `sz`, that is the slice of the profile likelihood's interval. With no spreads at
         all, it is that model's own interval.
         """
-        spreads, x, ends = self.search.limits.squared, self.optimum.x, []
-        if self._is_normal:
-            covariance, sz = self._inverse, spreads & self.likelihood.layout.among("sz")
-            if (spreads & ~sz).any() and (
-                end := self._without(sz, _moved_to_zero(x, covariance, sz))
-            ):
-                if end.loss > RULED_OUT:
-                    return []
-                x, covariance = end.x, end.covariance
-                if (left := Z_95**2 - 2 * max(end.loss, 0)) > 0:
-                    ends.append((end, left**0.5))
-            if self._clear_of_zero(x, covariance)[~sz[spreads]].any():
-                return ends
+        spreads, x, covariance = self.search.limits.squared, self.optimum.x, self._inverse
+        sz, ends = spreads & self.likelihood.layout.among("sz"), []
+        if (spreads & ~sz).any() and (end := self._without(sz, _moved_to_zero(x, covariance, sz))):
+            if end.loss > RULED_OUT:
+                return []
+            x, covariance = end.x, end.covariance
+            if (left := Z_95**2 - 2 * max(end.loss, 0)) > 0:
+                ends.append((end, left**0.5))
+        if self._clear_of_zero(x, covariance)[~sz[spreads]].any():
+            return ends
         if (end := self._without(spreads)) and end.loss <= RULED_OUT:
             ends.append((end, Z_95))
         return ends
