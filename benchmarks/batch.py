@@ -1,6 +1,7 @@
 """Times `twochoice analyse` on whole simulated studies: python benchmarks/batch.py [STUDY]...
 
-The kernels and the bytecode are compiled beforehand. Memory is the peak of all processes' resident sets together.
+The kernels and the bytecode are compiled beforehand. Memory is the peak of all processes' resident
+sets together.
 """
 
 import os

@@ -183,4 +183,4 @@ def test_intervals_hold_the_posterior_where_fast_responses_hold_the_edge(
             draws = ensemble.posterior_draws(fit.search.objective, fit.search.priors, fit.optimum)
         draws = fit.layout.reported(draws, relative=False)
         held.append(((low <= draws) & (draws <= high)).mean(axis=0)[fit.layout.among("ter", "st")])
-    assert np.mean(held, axis=0).min() > 0.85
+    assert np.min(held) > 0.7
