@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,19 +32,19 @@ def simulate(config: str, participants: int, sessions: int, data: Path) -> None:
 
 def analyse(data: Path) -> tuple[float, float, float]:
     """Seconds, CPU seconds and gigabytes."""
-    said = data.with_suffix(".txt")
-    with said.open("w") as output:
-        started, peak, cpu_s = time.perf_counter(), 0, {}
-        process = psutil.Popen([*TWOCHOICE, "analyse", str(data)], stdout=output, stderr=output)
-        while process.poll() is None:
+    said, peak, cpu_s = data.with_suffix(".txt"), 0, {}
+    with said.open("w") as output, ThreadPoolExecutor(1) as waiter:
+        started = time.perf_counter()
+        process = subprocess.Popen([*TWOCHOICE, "analyse", data], stdout=output, stderr=output)
+        ended = waiter.submit(lambda: (process.wait(), time.perf_counter()))
+        while not wait([ended], timeout=0.25).done:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
+                family = [main := psutil.Process(process.pid), *main.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
                 cpu_s |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-            time.sleep(0.1)
     if process.returncode or "Problem" in said.read_text():
         raise SystemExit(said.read_text())
-    return time.perf_counter() - started, sum(cpu_s.values()), peak / 1e9
+    return ended.result()[1] - started, sum(cpu_s.values()), peak / 1e9
 
 
 def measure(name: str, folder: Path) -> None:

@@ -19,7 +19,7 @@ from twochoice_analysis.threads import one_thread
 Z_95 = ndtri(0.975)
 MANY, FEW = 1000, 100  # trials, from which a likelihood is near normal; and a memoryless posterior
 CLEAR_OF_ZERO = 4  # standard errors
-FLATTER, SHARPER = 3, 1.3  # as ratios of standard errors
+FLATTER, SHARPER = 3, 1.7  # as ratios of standard errors
 RULED_OUT = 6.0  # in log-likelihood; a sharp leading edge gives this test a long tail
 CLOSE_ENOUGH = 0.05  # to a smaller model's optimum, in log-likelihood
 
@@ -102,15 +102,15 @@ class Uncertainty:
     @cached_property
     def _covariance(self) -> np.ndarray:
         """A posterior has no mass below zero, which narrows a spread near it and all that trades
-        off with that.
+        off with that. And `st` is known no better than the trials' scores imply.
         """
         covariance, x = self._inverse, self.optimum.x
+        for k in np.flatnonzero(self.likelihood.layout.among("st") & (self._flatness < 1)):
+            covariance = _scaled_along(covariance, k, self._flatness[k] ** -2)
         for k in np.flatnonzero(self.search.limits.squared) if self.search.penalised else ():
             if (z := x[k] / covariance[k, k] ** 0.5) < CLEAR_OF_ZERO:
                 lost = z * np.exp(-z * z / 2) / (np.sqrt(2 * np.pi) * ndtr(z))
-                covariance = (
-                    covariance - lost * np.outer(covariance[k], covariance[k]) / covariance[k, k]
-                )
+                covariance = _scaled_along(covariance, k, 1 - lost)
         return covariance
 
     @cached_property
@@ -180,6 +180,11 @@ class Uncertainty:
         x[kept], information[np.ix_(kept, kept)] = found.x, search.curvature(found)
         loss = search.without_priors(found) + self.log_likelihood
         return _Smaller(absent, x, inverse(information), loss)
+
+
+def _scaled_along(covariance: np.ndarray, k: int, factor: float) -> np.ndarray:
+    """With one coefficient's variance times `factor`, and the others' regressions on it kept."""
+    return covariance + (factor - 1) * np.outer(covariance[k], covariance[k]) / covariance[k, k]
 
 
 def _moved_to_zero(x: np.ndarray, covariance: np.ndarray, absent: np.ndarray) -> np.ndarray:

@@ -174,13 +174,12 @@ def test_the_prior_does_not_pass_a_shift_of_the_start_on_to_the_criterion():
 def test_intervals_hold_the_posterior_where_fast_responses_hold_the_edge(
     shared_data, tmp_path, monkeypatch
 ):
-    trials, held = load(public.imported(tmp_path, shared_data, "lexical-decision")), []
-    for _, own in list(trials.groupby("participant"))[:6]:
-        fit = diffusion.fit(own, own["response"].dropna().iloc[0], depends_on={"v": "stimulus"})
-        low, high = fit.parameters[["ci_low", "ci_high"]].to_numpy().T
-        with monkeypatch.context() as patch:
-            patch.setattr(ensemble, "FEWEST_ROUNDS", 30)
-            draws = ensemble.posterior_draws(fit.search.objective, fit.search.priors, fit.optimum)
-        draws = fit.layout.reported(draws, relative=False)
-        held.append(((low <= draws) & (draws <= high)).mean(axis=0)[fit.layout.among("ter", "st")])
-    assert np.min(held) > 0.7
+    trials = load(public.imported(tmp_path, shared_data, "lexical-decision"))
+    own = trials.query("participant == '18'")
+    fit = diffusion.fit(own, own["response"].dropna().iloc[0], depends_on={"v": "stimulus"})
+    low, high = fit.parameters[["ci_low", "ci_high"]].to_numpy().T
+    monkeypatch.setattr(ensemble, "FEWEST_ROUNDS", 100)
+    draws = ensemble.posterior_draws(fit.search.objective, fit.search.priors, fit.optimum)
+    draws = fit.layout.reported(draws, relative=False)
+    held = ((low <= draws) & (draws <= high)).mean(axis=0)
+    assert held[fit.layout.among("ter", "st")].min() > 0.88
