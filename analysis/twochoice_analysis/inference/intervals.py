@@ -182,7 +182,7 @@ class Uncertainty:
         return _Smaller(absent, x, inverse(information), loss)
 
 
-def _scaled_along(covariance: np.ndarray, k: int, factor: float) -> np.ndarray:
+def _scaled_along(covariance: np.ndarray, k: np.integer, factor: float) -> np.ndarray:
     """With one coefficient's variance times `factor`, and the others' regressions on it kept."""
     return covariance + (factor - 1) * np.outer(covariance[k], covariance[k]) / covariance[k, k]
 

@@ -21,7 +21,7 @@ from twochoice_analysis.models.blocks import (
 from twochoice_analysis.models.formulas import MOST_COEFFICIENTS, design_matrix, is_factor
 from twochoice_analysis.models.model import Model, Values
 from twochoice_analysis.models.parameters import MIXTURE, Parameter, Scale
-from twochoice_analysis.models.rules import Rule
+from twochoice_analysis.models.rules import Rule, everywhere
 from twochoice_analysis.models.variants import Variant
 
 MOST_CONDITIONS = 2000
@@ -213,7 +213,7 @@ def lay_out(variant: Variant, trials: Trials, mixture: Mixture) -> Layout:
             blocks[parameter.name] = block
     blocks = variant.model.arrange(blocks, variant)
     for share in MIXTURE:
-        blocks[share.name] = block_of_rules(share, (Rule(fixed=mixture[share.name]),), {}, rows)
+        blocks[share.name] = block_of_rules(share, everywhere(mixture[share.name]), {}, rows)
 
     coefficients = [c for block in blocks.values() for c in block.coefficients]
     if not 0 < len(coefficients) <= MOST_COEFFICIENTS:

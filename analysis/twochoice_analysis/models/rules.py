@@ -1,5 +1,6 @@
 """How a model file says what a parameter depends on."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -58,6 +59,12 @@ class Rule(Section):
                 raise ValueError("a formula stands alone, without by, where, negated or fixed.")
             columns_in(self.formula)
         return self
+
+
+@lru_cache(maxsize=64)
+def everywhere(fixed: float | None) -> tuple[Rule]:
+    """One value for all conditions, which is free if None."""
+    return (Rule(fixed=fixed),)
 
 
 def _spelt_out(given: Any) -> Any:

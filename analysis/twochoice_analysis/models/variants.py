@@ -15,7 +15,7 @@ from twochoice_analysis.models.catalogue import MODELS
 from twochoice_analysis.models.formulas import columns_in
 from twochoice_analysis.models.model import Model
 from twochoice_analysis.models.parameters import MIXTURE, Parameter, Scale
-from twochoice_analysis.models.rules import Rule, Rules, checked
+from twochoice_analysis.models.rules import Rule, Rules, checked, everywhere
 
 SHIPPED = Path(str(files("twochoice_configs"))) / "models"
 
@@ -46,7 +46,7 @@ class Variant:
     priors: Mapping[str, GivenPrior] = field(default_factory=dict)
 
     def rules_of(self, parameter: Parameter) -> tuple[Rule, ...]:
-        return self.rules.get(parameter.name, (Rule(fixed=parameter.default),))
+        return self.rules.get(parameter.name, everywhere(parameter.default))
 
     @property
     def columns(self) -> list[str]:
