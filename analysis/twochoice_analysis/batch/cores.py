@@ -20,15 +20,18 @@ ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_
 _LOST = object()
 
 
-def collect_seldom() -> None:
-    """For a process of our own, in which looking for garbage would take a tenth of the time."""
+def tune_own_process() -> None:
+    """Looking for garbage would take a tenth of its time, and idle threads of linear algebra would
+    spin on a core that another process needs. Call it before NumPy is imported.
+    """
     gc.set_threshold(1_000_000, 5, 5)
+    os.environ.update(ONE_THREAD)
 
 
 def _set_up() -> None:
     from joblib.externals.loky import process_executor
 
-    collect_seldom()
+    tune_own_process()
     # loky would take our imports for a leak, warn of it, and start the process again.
     process_executor._MAX_MEMORY_LEAK_SIZE = inf
 

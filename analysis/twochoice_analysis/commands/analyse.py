@@ -79,9 +79,9 @@ def analyse(
     scheduler: Scheduler = None,
 ) -> None:
     """Fit the models to a data set, and write tables, figures and report.html."""
-    from twochoice_analysis.batch.cores import collect_seldom
+    from twochoice_analysis.batch.cores import tune_own_process
 
-    collect_seldom()
+    tune_own_process()
     from twochoice_analysis.batch.parallel import Workers
     from twochoice_analysis.batch.settings import read_settings
     from twochoice_analysis.batch.study import analyse_study

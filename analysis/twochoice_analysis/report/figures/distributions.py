@@ -47,8 +47,15 @@ def quantile_probability(frame: pd.DataFrame) -> Figure:
         rows = frame[(frame["group"] == group) & (frame["response"] == responses[side])]
         if rows["rt_observed"].notna().any():
             rows = rows.dropna(subset="rt_observed")
-        for _, line in rows.sort_values("share_predicted").groupby("quantile"):
-            axis.plot(line["share_predicted"], 1000 * line["rt_predicted"], **colour, **MODEL)
+        share, rt, quantile = (
+            rows[name].to_numpy() for name in ("share_predicted", "rt_predicted", "quantile")
+        )
+        order = np.lexsort([share, quantile])
+        gaps = 1 + np.flatnonzero(
+            np.diff(quantile[order])
+        )  # between one quantile's line and the next
+        lines = (np.insert(values[order], gaps, np.nan) for values in (share, 1000 * rt))
+        axis.plot(*lines, **colour, **MODEL)
         axis.plot(rows["share_observed"], 1000 * rows["rt_observed"], "o", **colour, **DATA)
     for pair in axes.values():
         share_scale(pair, "y", least=0.4)
