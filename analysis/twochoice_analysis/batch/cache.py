@@ -19,8 +19,9 @@ SIGNATURE_BYTES = 32
 
 def frame_digest(frame: pd.DataFrame) -> str:
     """Of a table's names, types and values, however they lie in memory."""
-    parts: list[bytes | str] = [repr(list(frame.dtypes.items()))]
-    for _, column in frame.items():
+    parts: list[bytes | str] = []
+    for name, column in frame.items():
+        parts.append(repr((name, column.dtype)))
         if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
             parts.append(column.to_numpy().tobytes())
         else:

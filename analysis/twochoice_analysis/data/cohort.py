@@ -130,12 +130,13 @@ def read_design(
 
 def between_people(trials: pd.DataFrame, info: RunInfo, design: Design) -> pd.DataFrame:
     """The conditions that differ between participants only. Those of a design are factors."""
+    person = grouped(trials, ["participant"])
     within = [
         condition.name
         for condition in design.conditions
-        if not _is_steady(coded(trials[condition.name])[0], grouped(trials, ["participant"]))
+        if not _is_steady(coded(trials[condition.name])[0], person)
     ]
-    first = trials.drop_duplicates("participant").set_index("participant")
+    first = trials.take(np.unique(person, return_index=True)[1]).set_index("participant")
     people = first[
         [name for name in info.conditions if name not in within and first[name].nunique() > 1]
     ]

@@ -78,8 +78,13 @@ class Fits:
 
     def levels_of(self, column: str) -> list[str]:
         stated = {factor.name: factor.levels for factor in self.request.design.factors}
-        found = self.tables["conditions"]["levels"].str[self.request.columns.index(column)].unique()
-        return list(stated.get(column) or sorted(found, key=order))
+        at, distinct = (
+            self.request.columns.index(column),
+            self.tables["conditions"]["levels"].unique(),
+        )
+        return list(
+            stated.get(column) or sorted(dict.fromkeys(each[at] for each in distinct), key=order)
+        )
 
     def varying(self, model: str) -> Iterator[tuple[str, str]]:
         """Each measure of the model, with each factor that it follows, the stimulus aside."""

@@ -52,13 +52,11 @@ def assess(cohort: Cohort, practice: pd.Series) -> Quality:
     trials = cohort.trials.filter(READ).assign(
         chance=chance_levels(cohort.trials), fate=cohort.fate
     )
+    trials["participant"] = pd.Categorical(trials["participant"], practice.index)  # coded once
     person, analysed = trials["participant"], trials[cohort.fate == Fate.MEASURED]
-    people = (
-        pd.DataFrame({name: cohort.fate == fate for name, fate in COUNTS.items()})
-        .groupby(person)
-        .sum()
-    )
-    people = people.reindex(practice.index, fill_value=0)
+    cell = len(Fate) * person.cat.codes.to_numpy(int) + cohort.fate
+    counts = np.bincount(cell, minlength=len(Fate) * len(practice)).reshape(-1, len(Fate))
+    people = pd.DataFrame({name: counts[:, fate] for name, fate in COUNTS.items()}, practice.index)
     after_practice = people.sum(axis=1)
     people.insert(0, "practice", practice)
     test = against_chance(analysed, analysed["participant"]).reindex(people.index)
@@ -86,7 +84,7 @@ def assess(cohort: Cohort, practice: pd.Series) -> Quality:
         flags["frames"] = (
             people["with_dropped_frames"] > MOST_WITH_DROPPED_FRAMES * people["analysed"]
         )
-    extremes = trials.loc[
+    extremes = cohort.trials.loc[
         cohort.fate == Fate.EXTREME, ["participant", "session", "block", "trial", "response_time"]
     ]
     return Quality(

@@ -69,14 +69,12 @@ class Search:
         def constraints(u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             x, slopes = priors.to_x(u)
             slack, jacobian = self.limits(x)
-            kept = np.append(
-                np.abs(self.limits.box) @ plain > 0,
-                np.ones(len(slack) - len(self.limits.box), bool),
-            )
+            kept = np.append(binding, np.ones(len(slack) - len(binding), bool))
             return slack[kept], jacobian[kept] * slopes
 
         plain = np.ones(len(start))
         plain[priors.logs] = plain[priors.logits] = 0
+        binding = np.abs(self.limits.box) @ plain > 0  # the other scales have no ends
         lowest = priors.centre - 4 * priors.sd
         u = priors.to_u(start)
         u = np.where(plain, u, np.maximum(u, lowest))
