@@ -5,6 +5,7 @@ from unicodedata import east_asian_width
 
 SIZE = 8  # points
 LINE = 1.25 * SIZE / 72  # inches, as are all lengths here
+GAP = 0.07
 MOST_LINES = 3
 
 
