@@ -66,7 +66,10 @@ def _pooled(searches: Mapping[str, Search]) -> dict[str, Optimum]:
     if any(found[-1].value > found[0].value + ANOTHER_PEAK for found in ends.values()):
         for name in others:
             explore(name, starts[name][1:])
-    return {name: search.from_start(ends[name][0].x) for name, search in searches.items()}
+    return {
+        name: search.past_the_edge(search.from_start(ends[name][0].x))
+        for name, search in searches.items()
+    }
 
 
 def carried_over(source: Layout, x: np.ndarray, search: Search) -> np.ndarray:

@@ -14,7 +14,7 @@ TOLERANCE, ROUGH_TOLERANCE = 1e-6, 0.02
 BESIDE_PRIORS = 1e-4  # a hundredth of a standard error
 SMOOTH_FROM = 3000  # trials; among fewer, a fast one can make a peak of the likelihood by itself
 FEW_PEAKS_FROM = 1500  # trials; a posterior without memory then has peaks only at the leading edge
-EDGE_STEP, EDGE_REACH = 0.03, 0.12  # as shares of ter
+EDGE_STEP, SHORT_STEP, EDGE_REACH = 0.03, 0.01, 0.12  # as shares of ter
 MANY_ROWS, THINNING = 4000, 7  # of conditions; a search then begins on every seventh trial
 PROMISING = 3.0  # a rough search that ends this near the best is carried on
 
@@ -38,10 +38,12 @@ class Search:
         sharp = not self.penalised and (self.limits.reached(found.x) & layout.among("st")).any()
         if (few or not rough) and (sharp or not found.converged):
             found = min(found, self._best_of(True), key=lambda optimum: optimum.value)
-        has_edge = {"ter", "st"} <= {parameter.name for parameter in layout.parameters}
-        while self.penalised and has_edge and not layout.model.remembers:
-            if not (other := self._past_the_edge(found)):
-                break
+        return self.past_the_edge(found)
+
+    def past_the_edge(self, found: Optimum) -> Optimum:
+        """Or a higher peak of the posterior, with the leading edge a little earlier."""
+        has_edge = {"ter", "st"} <= {parameter.name for parameter in self.limits.layout.parameters}
+        while self.penalised and has_edge and (other := self._with_earlier_edge(found)):
             found = other
         return found
 
@@ -113,22 +115,23 @@ class Search:
             ends.append(self.from_start(self.limits.inside(start, MARGIN), ROUGH_TOLERANCE, ends))
         return sorted(ends, key=lambda end: end.value)
 
-    def _past_the_edge(self, found: Optimum) -> Optimum | None:
-        """A higher peak with the leading edge a little earlier, if there is one.
+    def _with_earlier_edge(self, found: Optimum) -> Optimum | None:
+        """A response just before the edge passes for a stray, and so does not pull on it.
 
-        A response just before the edge passes for a stray, and so does not pull on it. The edge
-        is tried one step earlier, and a step before all such responses.
+        The edge is tried one step earlier, and a step before all such responses. Where starts come
+        close to a threshold, responses crowd the edge, so the step is short.
         """
         layout, trials = self.limits.layout, self.limits.trials
         p = layout.model.describe(layout.values(found.x))
         ter, st = (p[name][layout.row[trials.measured]] for name in ("ter", "st"))
         early = (ter - st / 2 - trials.rt[trials.measured]) / ter
-        near = early[(early > -EDGE_STEP) & (early < EDGE_REACH)]
+        step, after = (SHORT_STEP, 0) if layout.model.remembers else (EDGE_STEP, EDGE_STEP)
+        near = early[(early > -after) & (early < EDGE_REACH)]
         if not len(near):
             return None
         name, factor = ("st", 2) if layout.among("st").any() else ("ter", -1)
-        steps = [EDGE_STEP, *[near.max() + EDGE_STEP] * int(near.max() > EDGE_STEP / 2)]
-        starts = (layout.nearest({**p, name: p[name] + factor * step * p["ter"]}) for step in steps)
+        steps = [step, *[near.max() + step] * int(near.max() > step / 2)]
+        starts = (layout.nearest({**p, name: p[name] + factor * by * p["ter"]}) for by in steps)
         other = min((self.near(x, ROUGH_TOLERANCE) for x in starts), key=lambda end: end.value)
         if other.value > found.value - ROUGH_TOLERANCE:
             return None

@@ -40,3 +40,11 @@ def test_a_model_with_memory_fits_no_worse_beside_rivals_than_alone(seed):
     ).fits.items():
         assert fit.converged
         assert fit.objective < sequential.fit(trials, model=name).objective + 0.5
+
+
+@pytest.mark.parametrize("seed", [1054, 1079, 1157])
+def test_the_fastest_response_of_a_sequence_is_not_left_for_a_stray(seed):
+    true = plausible_parameters(np.random.default_rng(seed))
+    fit = sequential.fit(participant(true, seed))
+    from_truth = fit.search.near(fit.layout.nearest(vars(true) | {"contaminants": 1e-4}))
+    assert fit.objective < from_truth.value + 0.1
