@@ -125,7 +125,9 @@ class Search:
         p = layout.model.describe(layout.values(found.x))
         ter, st = (p[name][layout.row[trials.measured]] for name in ("ter", "st"))
         early = (ter - st / 2 - trials.rt[trials.measured]) / ter
-        step, after = (SHORT_STEP, 0) if layout.model.remembers else (EDGE_STEP, EDGE_STEP)
+        step, after = (
+            (SHORT_STEP, SHORT_STEP / 3) if layout.model.remembers else (EDGE_STEP, EDGE_STEP)
+        )
         near = early[(early > -after) & (early < EDGE_REACH)]
         if not len(near):
             return None

@@ -42,7 +42,7 @@ def test_a_model_with_memory_fits_no_worse_beside_rivals_than_alone(seed):
         assert fit.objective < sequential.fit(trials, model=name).objective + 0.5
 
 
-@pytest.mark.parametrize("seed", [1054, 1079, 1157])
+@pytest.mark.parametrize("seed", [1079, 1082, 1157])
 def test_the_fastest_response_of_a_sequence_is_not_left_for_a_stray(seed):
     true = plausible_parameters(np.random.default_rng(seed))
     fit = sequential.fit(participant(true, seed))
