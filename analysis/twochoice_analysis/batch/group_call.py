@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from twochoice_analysis.batch.parallel import Workers
-from twochoice_analysis.batch.tasks import Failure
+from twochoice_analysis.batch.tasks import whole
 from twochoice_analysis.data.checks import require_one
 from twochoice_analysis.errors import InputError
 from twochoice_analysis.inference.fitting import Fitting
@@ -39,13 +39,3 @@ def fit_group(
             return whole(workers.map(function, list(tasks.values()), description))
 
         return sample([hierarchy], int(seed), run)[0]
-
-
-def whole(results: list[Any]) -> list[Any]:
-    """Raises the first failure, since a fit needs all of its parts."""
-    for result in results:
-        if isinstance(result, Failure):
-            if result.by_input:
-                raise InputError(result.reason)
-            raise RuntimeError(result.traceback or result.reason)
-    return results

@@ -9,8 +9,8 @@ import numpy as np
 
 from twochoice_analysis.batch.cache import frame_digest
 from twochoice_analysis.batch.fitting import Fitter, needed_columns
-from twochoice_analysis.batch.group_call import whole
 from twochoice_analysis.batch.group_models import usable_columns, with_between
+from twochoice_analysis.batch.tasks import whole
 from twochoice_analysis.batch.version import digest
 from twochoice_analysis.data.cohort import Cohort
 from twochoice_analysis.data.screening import Fate

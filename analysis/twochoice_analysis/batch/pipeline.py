@@ -17,6 +17,7 @@ from twochoice_analysis.batch.parallel import Failure, Workers, attempt
 from twochoice_analysis.batch.pooling import Pool, differences, pool_logs
 from twochoice_analysis.batch.requests import by_family, make_request, means_request, named_models
 from twochoice_analysis.batch.settings import saved
+from twochoice_analysis.batch.tasks import whole
 from twochoice_analysis.batch.version import code_digest, digest, versions
 from twochoice_analysis.chapter import Caution, Chapter, Figure, Harm, Options
 from twochoice_analysis.data.cohort import Cohort
@@ -58,6 +59,7 @@ class Pipeline:
         self.named = named_models(options)
         self.cache = Cache(out / ".twochoice-cache")
         self.fitter = Fitter(self.cache, workers)
+        self.here = replace(workers, scheduler=None)  # for work that is not worth a cluster
         unused = () if options.hierarchical else ("nutpie", "arviz")
         used = {name: number for name, number in versions().items() if name not in unused}
         self.contents = Contents(self.data.name, used)
@@ -66,7 +68,9 @@ class Pipeline:
     def run(self) -> dict[str, bytes]:
         """The outputs, by their paths within the output folder."""
         contents = self.contents
-        logs, damaged = read_logs(self.data)
+        logs, damaged = read_logs(
+            self.data, lambda read, paths: whole(self.here.map(read, paths, "Reading logs"))
+        )
         if not logs:
             raise InputError("\n".join([f"{self.data}: no log could be read.", *damaged]))
         logged = list(dict.fromkeys(log.participant for log in logs))
@@ -229,8 +233,7 @@ class Pipeline:
             draw, stamp = figure.draw, "Simulated data" * place.startswith(simulated)
             data = digest(draw.__module__, draw.__qualname__, frame_digest(figure.frame), stamp)
             tasks.append((data, (draw, figure.frame, stamp)))
-        here = replace(self.fitter.workers, scheduler=None)
-        drawings = self.cache.map(render, tasks, None, here, "Drawing figures", code_digest())
+        drawings = self.cache.map(render, tasks, None, self.here, "Drawing figures", code_digest())
         for place, drawing in zip(figures, drawings, strict=True):
             if isinstance(drawing, Failure):
                 self.fitter.failures[f"figure {place}"] = drawing

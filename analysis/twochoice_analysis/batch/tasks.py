@@ -35,3 +35,13 @@ def attempt[Result](function: Callable[..., Result], *arguments: Any) -> Result 
         return Failure(
             f"unexpected {type(error).__name__}: {error} ({where})", False, traceback.format_exc()
         )
+
+
+def whole(results: list[Any]) -> list[Any]:
+    """Raises the first failure, for work that needs all of its parts."""
+    for result in results:
+        if isinstance(result, Failure):
+            if result.by_input:
+                raise InputError(result.reason)
+            raise RuntimeError(result.traceback or result.reason)
+    return results

@@ -2,10 +2,10 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 
 import numpy as np
@@ -88,19 +88,22 @@ def stack(logs: Sequence[Log]) -> pd.DataFrame:
     return pd.concat([identity, trials], axis=1)
 
 
-def read_logs(path: str | Path) -> tuple[list[Log], list[str]]:
+def read_logs(path: str | Path, mapping: Callable = starmap) -> tuple[list[Log], list[str]]:
     """The usable logs under `path`, in order, and a message for each file that is not usable.
 
     Messages and notes give paths in full. `privacy.fit_to_share` prepares them for a report.
+    `mapping` may share the reading between processes.
     """
     path = Path(path).expanduser()
     if not path.exists():
         raise InputError(f"{path}: no such folder or file.")
     paths, problems = _logs_and_sidecars(path)
     found: list[Log] = []
-    for log_path, sidecar in paths:
-        with _listed_in(problems):
-            found.append(read_log(log_path, sidecar))
+    for result in mapping(_log_or_problem, paths):
+        if isinstance(result, Log):
+            found.append(result)
+        else:
+            problems.append(result)
     found, twins = without_twins(sorted(found, key=lambda log: (*_series(log), *place(log))))
     logs: list[Log] = []
     for _, series in groupby(found, _series):
@@ -108,6 +111,13 @@ def read_logs(path: str | Path) -> tuple[list[Log], list[str]]:
             logs += _one_series(list(series), problems)
     logs.sort(key=lambda log: (_series(log)[:2], log.session))
     return note_changes(_note_lookalikes(_one_spelling(logs))), problems + twins
+
+
+def _log_or_problem(path: Path, sidecar: Path | None) -> Log | str:
+    try:
+        return read_log(path, sidecar)
+    except InputError as error:
+        return str(error)
 
 
 @contextmanager
