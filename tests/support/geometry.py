@@ -81,6 +81,14 @@ def _bare_axes(axes, texts):
             "x": Bbox.from_extents(left - 1, bottom - NEAR, right + 1, bottom),
             "y": Bbox.from_extents(left - NEAR, bottom - 1, left, top + 1),
         }
+        for side, ends in {
+            "left": (left, bottom, left, top),
+            "bottom": (left, bottom, right, bottom),
+        }.items():
+            spine = axis.spines[side]
+            drawn = spine.get_transform().transform(spine.get_path().vertices)
+            if not np.allclose(np.sort(drawn, axis=0).ravel(), ends, atol=1):
+                yield f"the {side} line of panel {number} is not at its edge"
         for name, strip in beside.items():
             if getattr(axis, f"{name}axis").label not in texts:
                 yield f"the {name} axis of panel {number} has no label"

@@ -141,6 +141,7 @@ def test_labels_of_any_length_find_room(levels, name, size):
         (lambda axis: axis.set_xticks([0.5, 0.51], ["one", "two"]), "covers 'two'"),
         (lambda axis: axis.set_title("long " * 20), "is cut off"),
         (lambda axis: axis.set_ylim(0, 0.5), "data run off"),
+        (lambda axis: axis.spines["left"].set_position("center"), "is not at its edge"),
         (lambda axis: axis.set_title("tiny", size=5), "too small"),
     ],
 )

@@ -47,6 +47,11 @@ class _YAxis(_Tickless, YAxis): ...  # type: ignore[misc]
 
 
 class Panel(Axes):
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        for side in ("left", "bottom"):  # matplotlib leaves this to the first tick
+            self.spines[side].set_position(("outward", 0))
+
     def _init_axis(self) -> None:  # the hook of matplotlib's custom projections
         self.xaxis, self.yaxis = _XAxis(self, clear=False), _YAxis(self, clear=False)
 
