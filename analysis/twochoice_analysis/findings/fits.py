@@ -78,13 +78,10 @@ class Fits:
 
     def levels_of(self, column: str) -> list[str]:
         stated = {factor.name: factor.levels for factor in self.request.design.factors}
-        at, distinct = (
-            self.request.columns.index(column),
-            self.tables["conditions"]["levels"].unique(),
-        )
-        return list(
-            stated.get(column) or sorted(dict.fromkeys(each[at] for each in distinct), key=order)
-        )
+        if levels := stated.get(column):
+            return list(levels)
+        at, every = self.request.columns.index(column), self.tables["conditions"]["levels"]
+        return sorted(dict.fromkeys(each[at] for each in every.unique()), key=order)
 
     def varying(self, model: str) -> Iterator[tuple[str, str]]:
         """Each measure of the model, with each factor that it follows, the stimulus aside."""

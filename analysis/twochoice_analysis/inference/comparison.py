@@ -43,8 +43,9 @@ class Comparison:
 def compare(
     fitting: Fitting, trials: Trials, variants: Sequence[Variant], bootstrap: int
 ) -> Comparison:
-    nested, tests = nested_pairs(fits := fitting.restore(trials, variants, None)), []
-    fits = no_worse_than_nested(fits, nested)
+    fits = fitting.restore(trials, variants, None)
+    nested = nested_pairs(fits)
+    fits, tests = no_worse_than_nested(fits, nested), []
     for smaller, larger in nested if fitting.method != "means" else ():
         small, large = fits[smaller], fits[larger]
         statistic = max(small.deviance - large.deviance, 0.0)

@@ -205,12 +205,11 @@ class Fit:
             "stimulus": stimulus,
         }
         for name in dict.fromkeys([*self.design_columns, *self.layout.variant.columns]):
-            codes, labels = trials.levels(name)
-            codes = codes[trials.source[used]]
-            if len(labels) > MOST_LEVELS_CHECKED and is_numeric_dtype(
-                column := trials.column(name)
-            ):
+            column = trials.column(name)
+            if is_numeric_dtype(column) and column.iloc[used].nunique() > MOST_LEVELS_CHECKED:
                 codes = coded(column.iloc[used].rank(pct=True).mul(BANDS - 1e-9) // 1)[0]
+            else:
+                codes = trials.levels(name)[0][trials.source[used]]
             partitions[name] = combined(stimulus, codes)[0]
         if self.layout.model.remembers:
             history = (
